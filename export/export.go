@@ -10,11 +10,11 @@ import (
 	"context"
 	"time"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/table"
+	"github.com/lifesheet/lifesheet/internal/request"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/model"
 )
@@ -45,7 +45,7 @@ type Options struct {
 }
 
 // table calls write with the run of a plain model, narrowed to the chosen variable.
-func (o Options) table(p *scenario.Plain, write func(table.Table) error) error {
+func (o Options) table(p *request.Plain, write func(table.Table) error) error {
 	t := table.Table{Model: p.Model, Progress: o.Progress}
 	if o.Variable != "" {
 		if t.Vars = chart.Named(p.Model, o.Variable); len(t.Vars) == 0 {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"io"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
 	"github.com/lifesheet/lifesheet/internal/picture"
 	"github.com/lifesheet/lifesheet/internal/plain/table"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/model"
 )
 

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/board/textboard"
 	"github.com/lifesheet/lifesheet/internal/picture"
 	"github.com/lifesheet/lifesheet/internal/plain/table"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/model"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/workbook/boardbook"
 	"github.com/lifesheet/lifesheet/internal/workbook/plainbook"
 	"github.com/lifesheet/lifesheet/model"

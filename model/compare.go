@@ -5,10 +5,10 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
 	"github.com/lifesheet/lifesheet/internal/compare"
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 )
 
 // CompareOptions chooses the model to compare with. The board's size and the

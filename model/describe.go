@@ -3,9 +3,9 @@ package model
 import (
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
 	"github.com/lifesheet/lifesheet/internal/board/pattern"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/explain"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 )
 
 // Explanation is the account of one cell's step. As JSON it is what

@@ -13,11 +13,11 @@ import (
 	"io/fs"
 	"iter"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/request"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -98,11 +98,11 @@ type Options struct {
 	Method string
 }
 
-func (o Options) request() scenario.Request {
+func (o Options) request() request.Request {
 	if _, named := o.Input.(*input.Stream); !named { // by the command, which has its own name for it
 		o.Input = &input.Stream{Reader: o.Input, Name: "Options.Input"}
 	}
-	return scenario.Request(o)
+	return request.Request(o)
 }
 
 // Model is a model with its constants, board and start, made by New. It never
@@ -115,16 +115,16 @@ type hidden = library.Hidden
 // New checks the options and gives their model. With infinite edges it runs
 // the model once, to size a board that holds the whole run; see Corner.
 func New(ctx context.Context, options Options) (*Model, error) {
-	request := options.request()
+	asked := options.request()
 	var c library.Contents
 	var err error
-	if c.Plain, err = request.Plain(); c.Plain != nil {
+	if c.Plain, err = asked.Plain(); c.Plain != nil {
 		c.System = &c.Plain.System
 		for _, text := range c.Plain.Notes {
-			c.Notes = append(c.Notes, scenario.Note{Text: text})
+			c.Notes = append(c.Notes, request.Note{Text: text})
 		}
 	} else if err == nil {
-		if c.Board, c.Notes, err = request.Build(ctx); err == nil {
+		if c.Board, c.Notes, err = asked.Build(ctx); err == nil {
 			c.System = &c.Board.Model.System
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/plain/explain"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 )
 
 // Clock says which times the run of a plain model has.

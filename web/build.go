@@ -8,13 +8,17 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
+
+	"github.com/lifesheet/lifesheet/internal/palette"
 )
 
 const webPackage = "github.com/lifesheet/lifesheet/web"
@@ -40,7 +44,9 @@ func build(ctx context.Context) (string, error) {
 	script, errScript := bundle(filepath.Join(src, "main.ts"), esbuild.BuildOptions{
 		Define: map[string]string{"WORKER_SCRIPT": strconv.QuoteToASCII(worker)},
 	})
-	style, errStyle := bundle(filepath.Join(src, "style.css"), esbuild.BuildOptions{})
+	style, errStyle := bundle(filepath.Join(src, "style.css"), esbuild.BuildOptions{
+		Banner: map[string]string{"css": colors()},
+	})
 	frame, errFrame := os.ReadFile(filepath.Join(src, "page.html"))
 	if err := errors.Join(errScript, errStyle, errFrame); err != nil {
 		return "", err
@@ -104,4 +110,18 @@ func goCommand(ctx context.Context, env []string, args ...string) (string, error
 		return "", fmt.Errorf("go %s: %w", args[0], err)
 	}
 	return strings.TrimSpace(string(out)), nil
+}
+
+// colors gives the palette as the style sheet's variables.
+func colors() string {
+	named := map[string]string{
+		"ink": palette.Ink, "paper": palette.Paper, "muted": palette.Muted, "line": palette.Line, "band": palette.Band, "faint": palette.Faint,
+		"navy": palette.Navy, "blue": palette.Blue, "green": palette.Green, "amber": palette.Amber, "red": palette.Red, "pink": palette.Pink,
+		"pale-blue": palette.PaleBlue, "pale-green": palette.PaleGreen, "pale-red": palette.PaleRed, "pale-yellow": palette.InputFill,
+	}
+	css := ":root{"
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		css += "--" + name + ":#" + named[name] + ";"
+	}
+	return css + "}"
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/lifesheet/lifesheet/internal/message"
 )
 
 // errDiffers makes the exit status 1. The command has already said why.
@@ -40,7 +42,7 @@ func execute() int {
 		fmt.Fprintln(os.Stderr, "lifesheet: interrupted")
 	case errors.Is(err, syscall.EPIPE): // the reader, such as head, has all it wants
 	default:
-		fmt.Fprintln(os.Stderr, "lifesheet:", strings.Join(strings.Fields(flagTerms.Error(err).Error()), " "))
+		fmt.Fprintln(os.Stderr, "lifesheet:", message.OneLine(flagTerms.Error(err).Error()))
 	}
 	return 2
 }

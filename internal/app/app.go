@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/classroom/recalc"
 	"github.com/lifesheet/lifesheet/internal/files"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/sweep"
 	"github.com/lifesheet/lifesheet/model"
 )
@@ -45,7 +45,7 @@ type App struct {
 
 // The defaults that a front end shows.
 const (
-	DefaultGenerations = scenario.DefaultGenerations
+	DefaultGenerations = request.DefaultGenerations
 	DefaultRuns        = sweep.DefaultRuns
 )
 
@@ -74,9 +74,9 @@ func (a App) Model(ctx context.Context, o model.Options) (*model.Model, error) {
 }
 
 // request is for the jobs that make many models from one set of choices.
-func (a App) request(o model.Options) scenario.Request {
+func (a App) request(o model.Options) request.Request {
 	o.Files, o.Input = a.Files, a.In
-	return scenario.Request(o)
+	return request.Request(o)
 }
 
 func (a App) note(texts ...message.Text) {

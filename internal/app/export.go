@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/export"
-	"github.com/lifesheet/lifesheet/internal/app/library"
 	"github.com/lifesheet/lifesheet/internal/files"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/model"
 )
 

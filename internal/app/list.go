@@ -7,11 +7,11 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/pattern"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/request"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/model"
 )
@@ -57,7 +57,7 @@ func (a App) ListPatterns() error {
 func (a App) PrintPattern(name string) error {
 	known, ok := pattern.Lookup(name)
 	if !ok {
-		return message.Errorf("there is no built-in pattern %q%s", name, scenario.PatternHint(name))
+		return message.Errorf("there is no built-in pattern %q%s", name, request.PatternHint(name))
 	}
 	_, err := io.WriteString(a.Out, known.Text)
 	return err

@@ -113,16 +113,17 @@ func (tr *tree) checkFile(name string, file *ast.File) {
 }
 
 func (tr *tree) checkImports() {
-	tops := map[string]bool{}
+	uses := map[[2]string]bool{} // by two top folders
 	for dir, imports := range tr.imports {
-		if under(dir, "internal") {
-			tops[strings.Split(dir, "/")[1]] = true
+		if _, known := levelOf(dir); !known {
+			tr.report("%s has no level", top(dir))
 		}
 		internal := 0
 		for _, imported := range imports {
 			if under(imported, "internal") {
 				internal++
 			}
+			uses[[2]string{top(dir), top(imported)}] = true
 			if !mayImport(dir, imported) {
 				tr.report("%s imports %s", dir, imported)
 			}
@@ -130,15 +131,17 @@ func (tr *tree) checkImports() {
 		if under(dir, "cmd") && internal > 6 {
 			tr.report("%s imports %d internal packages; the limit is 6", dir, internal)
 		}
-		isSimulator := under(dir, "internal/board/automaton", "internal/board/sim", "internal/board/kernel", "internal/plain") && dir != "internal/plain/explain"
+		isSimulator := under(dir, "internal/board/automaton", "internal/board/sim", "internal/board/kernel", "internal/plain")
 		if isSimulator || under(dir, "internal/expr", "internal/system", "internal/modelfile") {
 			if chain := tr.chainToSheets(dir); chain != "" {
 				tr.report("%s must know no spreadsheet: %s", dir, chain)
 			}
 		}
 	}
-	if len(tops) > 18 {
-		tr.report("internal has %d folders; the limit is 18", len(tops))
+	for pair := range uses {
+		if pair[0] < pair[1] && uses[[2]string{pair[1], pair[0]}] {
+			tr.report("%s and %s import each other", pair[0], pair[1])
+		}
 	}
 }
 
@@ -146,18 +149,41 @@ func mayImport(dir, imported string) bool {
 	switch {
 	case under(imported, "github.com/xuri/excelize"):
 		return under(dir, "internal/sheet", "internal/classroom/recalc", "internal/testkit")
-	case under(imported, "model", "export"):
-		return under(dir, "cmd", "export", "internal/app") && dir != "internal/app/scenario"
 	case under(imported, "internal/testkit"):
 		return under(dir, "internal/testkit")
 	case imported == "os/exec":
 		return under(dir, "internal/testkit", "internal/classroom/libreoffice")
 	case under(imported, "internal/classroom/libreoffice"):
 		return under(dir, "cmd")
-	case under(imported, "internal/app", "internal/board", "internal/plain", "internal/modelfile"):
-		return !under(dir, "internal/expr", "internal/system")
 	}
-	return true
+	own, _ := levelOf(dir)
+	other, isOurs := levelOf(imported)
+	return !isOurs || other >= own
+}
+
+// levels has the top folders, from the front ends down.
+var levels = [][]string{
+	{"cmd", "testkit"},
+	{"app"},
+	{"model", "export"},
+	{"classroom", "compare", "sweep"},
+	{"request"},
+	{"workbook", "explain"},
+	{"layout"},
+	{"modelfile", "diagram", "picture"},
+	{"board", "plain"},
+	{"sheet", "input", "files"},
+	{"system", "expr", "palette", "message", "limit"},
+}
+
+func top(dir string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(dir, "internal/"), "/")
+	return name
+}
+
+func levelOf(dir string) (level int, known bool) {
+	level = slices.IndexFunc(levels, func(row []string) bool { return slices.Contains(row, top(dir)) })
+	return level, level >= 0
 }
 
 // chainToSheets gives the imports that lead from a package to internal/sheet, if any do.
@@ -189,11 +215,13 @@ func TestEachRuleCanBeBroken(t *testing.T) {
 		source[dir+"/a.go"] = &fstest.MapFile{Data: []byte(text + code)}
 	}
 	var many []string
-	for i := range 12 {
-		many = append(many, fmt.Sprint(module, "internal/p", i))
-		add(fmt.Sprint("internal/p", i), "", "fmt")
+	for i := range 7 {
+		many = append(many, fmt.Sprint(module, "internal/app/p", i))
 	}
-	add("cmd/lifesheet", "", many[:7]...)
+	add("cmd/lifesheet", "", many...)
+	add("internal/util", "", "fmt")
+	add("internal/diagram", "", module+"internal/picture/terminal")
+	add("internal/picture", "", module+"internal/diagram")
 	add("model", "type Model sim.Handle; func F() { sim.Run() }; var hidden sim.Setup", module+"internal/board/sim")
 	add("internal/expr", "", module+"internal/limit")
 	add("internal/limit", "", module+"internal/sheet/xlsx")
@@ -204,19 +232,21 @@ func TestEachRuleCanBeBroken(t *testing.T) {
 	add("internal/files", `var a = os.Open("x")`, "os")
 	want := []string{
 		"cmd/lifesheet imports 7 internal packages; the limit is 6",
-		"internal has 19 folders; the limit is 18",
+		"diagram and picture import each other",
 		"internal/compare imports internal/classroom/libreoffice",
 		"internal/compare/a.go calls os.Open; use a files.Store",
 		"internal/compare/a.go tests the text of an error; give the error a type",
 		"internal/expr must know no spreadsheet: internal/expr > internal/limit > internal/sheet/xlsx",
 		"internal/input imports github.com/xuri/excelize/v2",
 		"internal/input imports os/exec",
+		"internal/limit imports internal/sheet/xlsx",
 		"internal/sweep imports internal/testkit",
 		"internal/sweep imports model",
 		"internal/sweep/a.go names the flag --runs; use a message.Option",
 		"internal/sweep/a.go names the flag -g; use a message.Option",
 		"internal/system imports internal/board/grid",
 		"model/a.go shows the internal name sim.Handle",
+		"util has no level",
 	}
 	if got := brokenRules(t, source); !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

@@ -10,7 +10,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/picture"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/sweep"
-	"github.com/lifesheet/lifesheet/internal/workbook/sweepbook"
+	"github.com/lifesheet/lifesheet/internal/sweep/sweepbook"
 	"github.com/lifesheet/lifesheet/model"
 )
 

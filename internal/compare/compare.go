@@ -10,19 +10,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // Options are the user's choices. What they leave open comes from the files.
 type Options struct {
 	// Request's Files holds the files to compare too, and its Input the one named "-".
-	scenario.Request
+	request.Request
 	// SeedChosen tells a seed of 0 from none.
 	SeedChosen bool
 	// Variable is what a bare cell name or a printed board holds, if not the
@@ -36,7 +36,7 @@ type Options struct {
 type job struct {
 	Options
 	run   *runfile.Run
-	plain *scenario.Plain // the chosen model, if it has no board
+	plain *request.Plain // the chosen model, if it has no board
 }
 
 // Files compares the runs in some files. Files that hold one time each make
@@ -148,7 +148,7 @@ func (j job) isStart(paths []string, others []job) bool {
 
 // model gives the setup of the model and its constants, on its own board.
 func (j job) model(ctx context.Context) (*sim.Setup, error) {
-	r := scenario.Request{Model: j.Model, Rule: j.Rule, Constants: j.Constants, Live: j.Live, Dead: j.Dead, Files: j.Files, Input: j.Input}
+	r := request.Request{Model: j.Model, Rule: j.Rule, Constants: j.Constants, Live: j.Live, Dead: j.Dead, Files: j.Files, Input: j.Input}
 	if r.Model == "" && r.Rule == "" && j.Pattern != "" { // the pattern may bring a rule
 		r.Pattern, r.Edges = j.Pattern, string(grid.Dead)
 	}

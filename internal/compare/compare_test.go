@@ -15,15 +15,15 @@ import (
 	"time"
 
 	"github.com/lifesheet/lifesheet/export"
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/compare"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/model"
 )
 
-type request = scenario.Request
+type choices = request.Request
 
 // outcome spells a comparison in a few words: "match", "1: B1 D2; uniflow",
 // "constants" or "error: ...".
@@ -69,7 +69,7 @@ func compareText(t testing.TB, text string, o compare.Options) (compare.Results,
 	return results, err
 }
 
-func setupOf(t testing.TB, r request) *sim.Setup {
+func setupOf(t testing.TB, r choices) *sim.Setup {
 	t.Helper()
 	s, _, err := r.Build(t.Context())
 	if err != nil {
@@ -80,7 +80,7 @@ func setupOf(t testing.TB, r request) *sim.Setup {
 
 type format = func(context.Context, io.Writer, *model.Model, export.Options) error
 
-func exported(t testing.TB, write format, r request, variable string) string {
+func exported(t testing.TB, write format, r choices, variable string) string {
 	t.Helper()
 	var out bytes.Buffer
 	m, err := model.New(t.Context(), model.Options(r))
@@ -111,32 +111,32 @@ func TestSamples(t *testing.T) {
 	const start = "testdata/runs/start.rle"
 	for _, c := range []struct {
 		files string
-		r     request
+		r     choices
 		want  string
 	}{
-		{"stella_[vh]* stella_array.csv stella_table_final.tab", request{}, "match" + strings.Repeat(" | match", 4)},
-		{"vensim* pysd* sde* student*", request{}, "match" + strings.Repeat(" | match", 6)},
-		{"netlogo_world/*", request{}, "match"},
-		{"netlogo_world/tick[^3].csv", request{}, "error: *time 3 is missing"},
-		{"netlogo_world/tick5.csv", request{Pattern: start}, "match"},
-		{"netlogo_world/tick5.csv", request{}, "error: *nothing to compare"},
-		{"start.rle golly_gen8.mc", request{}, "match"},
-		{"golly_gen8.mc start.rle", request{}, "match"},
-		{"start.rle golly_gen8.mc", request{Constants: map[string]float64{"birth#": 4}}, "8: *[other-rule]"},
-		{"start.rle golly_gen8.rle", request{Generations: 8}, "match"},
-		{"start.rle golly_gen8.rle", request{Generations: 7}, "7: *[time-shift]"},
-		{"start.rle golly_gen8.rle", request{}, "error: *give -g"},
-		{"golly_gen8.mc", request{Pattern: start}, "match"},
-		{"golly_gen8.mc", request{Pattern: start, At: "B1"}, "8: *[]"},
-		{"start.rle vensim.dat wrong_in_place.csv", request{}, "match | 1: B1 D2; [in-place-update]"},
-		{"stella_dt_quarter.csv", request{}, "0.25: A2 B1 C1 D2; [fractional-dt]"},
-		{"wrong_missing_cell.csv", request{}, "error: *J10 is missing"},
-		{"wrong_missing_cell.csv vensim.dat", request{}, "error: *every cell | match"},
-		{"sdeverywhere.tsv", request{Constants: map[string]float64{"NEIGHBOR_MAX": 4}}, "*[other-rule]"},
-		{"vensim.dat", request{Rows: 11}, "error: *K10 is missing"},
-		{"vensim.dat", request{Rows: 9}, "error: *more than a board of 9x10"},
-		{"vensim.dat", request{Generations: 9}, "error: *time 9 is missing"},
-		{"wrong_in_place.csv", request{Pattern: start, Generations: scenario.StartOnly}, "match"},
+		{"stella_[vh]* stella_array.csv stella_table_final.tab", choices{}, "match" + strings.Repeat(" | match", 4)},
+		{"vensim* pysd* sde* student*", choices{}, "match" + strings.Repeat(" | match", 6)},
+		{"netlogo_world/*", choices{}, "match"},
+		{"netlogo_world/tick[^3].csv", choices{}, "error: *time 3 is missing"},
+		{"netlogo_world/tick5.csv", choices{Pattern: start}, "match"},
+		{"netlogo_world/tick5.csv", choices{}, "error: *nothing to compare"},
+		{"start.rle golly_gen8.mc", choices{}, "match"},
+		{"golly_gen8.mc start.rle", choices{}, "match"},
+		{"start.rle golly_gen8.mc", choices{Constants: map[string]float64{"birth#": 4}}, "8: *[other-rule]"},
+		{"start.rle golly_gen8.rle", choices{Generations: 8}, "match"},
+		{"start.rle golly_gen8.rle", choices{Generations: 7}, "7: *[time-shift]"},
+		{"start.rle golly_gen8.rle", choices{}, "error: *give -g"},
+		{"golly_gen8.mc", choices{Pattern: start}, "match"},
+		{"golly_gen8.mc", choices{Pattern: start, At: "B1"}, "8: *[]"},
+		{"start.rle vensim.dat wrong_in_place.csv", choices{}, "match | 1: B1 D2; [in-place-update]"},
+		{"stella_dt_quarter.csv", choices{}, "0.25: A2 B1 C1 D2; [fractional-dt]"},
+		{"wrong_missing_cell.csv", choices{}, "error: *J10 is missing"},
+		{"wrong_missing_cell.csv vensim.dat", choices{}, "error: *every cell | match"},
+		{"sdeverywhere.tsv", choices{Constants: map[string]float64{"NEIGHBOR_MAX": 4}}, "*[other-rule]"},
+		{"vensim.dat", choices{Rows: 11}, "error: *K10 is missing"},
+		{"vensim.dat", choices{Rows: 9}, "error: *more than a board of 9x10"},
+		{"vensim.dat", choices{Generations: 9}, "error: *time 9 is missing"},
+		{"wrong_in_place.csv", choices{Pattern: start, Generations: request.StartOnly}, "match"},
 	} {
 		t.Run(c.files, func(t *testing.T) {
 			var paths []string
@@ -149,19 +149,19 @@ func TestSamples(t *testing.T) {
 	}
 }
 
-func everyModel() []request {
-	all := []request{
+func everyModel() []choices {
+	all := []choices{
 		{Rule: "B36/S23", Random: new(0.4), Edges: "wrap"}, {Rule: "B2/S345/C40", Random: new(0.3), Rows: 30, Cols: 31},
 		{Rule: "B1/S012V", Rows: 1, Cols: 7, Cells: []string{"A3"}}, {Rows: 1, Cols: 1, Cells: []string{"A1"}},
 		{Rows: 6, Cols: 1, Random: new(0.9)}, {Pattern: "r-pentomino", Edges: "infinite"},
 	}
 	for _, name := range builtin.Names() {
-		all = append(all, request{Model: name, Seed: 3})
+		all = append(all, choices{Model: name, Seed: 3})
 	}
 	examples, _ := filepath.Glob("../../examples/*/*.toml")
 	top, _ := filepath.Glob("../../examples/*.toml")
 	for _, path := range append(examples, top...) {
-		all = append(all, request{Model: path})
+		all = append(all, choices{Model: path})
 	}
 	return all
 }
@@ -170,11 +170,11 @@ func TestOwnFormatsMatch(t *testing.T) {
 	t.Parallel()
 	for _, r := range everyModel() {
 		r.Generations = 12
-		fromFile := request{Model: r.Model, Rule: r.Rule, Edges: r.Edges, Seed: r.Seed}
+		fromFile := choices{Model: r.Model, Rule: r.Rule, Edges: r.Edges, Seed: r.Seed}
 		for name, write := range map[string]format{"csv": export.CSV, "json": export.JSON, "text": export.Text} {
 			t.Run(filepath.Base(r.Model)+r.Rule+r.Pattern+" "+name, func(t *testing.T) {
 				text := exported(t, write, r, "")
-				for _, flags := range []request{r, fromFile} {
+				for _, flags := range []choices{r, fromFile} {
 					check(t, outcome(compareText(t, text, compare.Options{Request: flags, SeedChosen: true})), "match")
 				}
 				fields := setupOf(t, r).Model.Fields()
@@ -186,9 +186,9 @@ func TestOwnFormatsMatch(t *testing.T) {
 		if s := setupOf(t, r); len(s.Model.Vars[s.Model.StartStock].States) > 0 {
 			t.Run(r.Model+r.Rule+r.Pattern+" rle", func(t *testing.T) {
 				first := r
-				first.Generations = scenario.StartOnly
+				first.Generations = request.StartOnly
 				paths := save(t, "a.rle", exported(t, export.RLE, first, ""), "b.rle", exported(t, export.RLE, r, ""))
-				o := compare.Options{Request: request{Model: r.Model, Seed: r.Seed}, SeedChosen: true}
+				o := compare.Options{Request: choices{Model: r.Model, Seed: r.Seed}, SeedChosen: true}
 				check(t, outcome(compare.Files(t.Context(), paths, o)), "match")
 				if r.Pattern != "" {
 					check(t, outcome(compare.Files(t.Context(), paths[1:], compare.Options{Request: r})), "match")
@@ -200,7 +200,7 @@ func TestOwnFormatsMatch(t *testing.T) {
 
 func TestJSONBringsItsModelButNotItsConstants(t *testing.T) {
 	t.Parallel()
-	for want, r := range map[string]request{
+	for want, r := range map[string]choices{
 		"match":                {Model: "forest-fire", Seed: 9, Cells: []string{"C3"}},
 		"*[other-rule]":        {Model: "ising", Constants: map[string]float64{"TEMPERATURE": 2.345}},
 		"constants":            {Pattern: "block", Constants: map[string]float64{"BIRTH#": 4}},
@@ -221,11 +221,11 @@ func FuzzFiles(f *testing.F) {
 	for _, c := range layouts {
 		f.Add(c.text, uint8(0))
 	}
-	small := request{Model: "forest-fire", Rows: 2, Cols: 3, Generations: 2}
+	small := choices{Model: "forest-fire", Rows: 2, Cols: 3, Generations: 2}
 	f.Add(exported(f, export.JSON, small, ""), uint8(2))
 	f.Add(exported(f, export.Text, small, ""), uint8(2))
 	f.Fuzz(func(t *testing.T, text string, flags uint8) {
-		choices := []request{{}, {Cells: []string{"A1"}}, {Model: "forest-fire"}, {Edges: "infinite"}}
+		choices := []choices{{}, {Cells: []string{"A1"}}, {Model: "forest-fire"}, {Edges: "infinite"}}
 		r := choices[int(flags)%len(choices)]
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
@@ -247,7 +247,7 @@ func FuzzFiles(f *testing.F) {
 
 // The usual size is 50x150 over 100 generations.
 func BenchmarkFiles(b *testing.B) {
-	for _, r := range []request{
+	for _, r := range []choices{
 		{Rows: 50, Cols: 150, Generations: 100}, {Rows: 50, Cols: 150, Generations: 1000}, {Rows: 150, Cols: 500, Generations: 100},
 	} {
 		r.Random = new(0.4)
@@ -256,7 +256,7 @@ func BenchmarkFiles(b *testing.B) {
 		for _, c := range []struct {
 			name  string
 			write format
-			r     request
+			r     choices
 		}{{"csv", export.CSV, r}, {"csv-other-rule", export.CSV, other}, {"json", export.JSON, r}, {"text", export.Text, r}} {
 			b.Run(fmt.Sprintf("%s/%dx%dx%d", c.name, r.Rows, r.Cols, r.Generations), func(b *testing.B) {
 				text := exported(b, c.write, c.r, "")

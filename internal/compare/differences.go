@@ -8,10 +8,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 

@@ -14,8 +14,8 @@ import (
 func TestSamplesOfFaults(t *testing.T) {
 	t.Parallel()
 	const dir = "testdata/faults/"
-	heat := request{Model: "../../examples/heat.toml"}
-	requests := map[string]request{
+	heat := choices{Model: "../../examples/heat.toml"}
+	requests := map[string]choices{
 		"verdict-flow-sign.csv":      {Model: dir + "grow.toml", Constants: map[string]float64{"RATE": 0.1}},
 		"verdict-glider-unmoved.rle": {Pattern: dir + "glider-start.rle"}, "verdict-heat-flow-sign.csv": heat, "verdict-single-precision.tab.gz": heat,
 	}
@@ -52,7 +52,7 @@ func TestSamplesOfFaults(t *testing.T) {
 
 func TestGliderThatMoved(t *testing.T) {
 	t.Parallel()
-	o := compare.Options{Request: request{Pattern: "testdata/faults/glider-start.rle"}}
+	o := compare.Options{Request: choices{Pattern: "testdata/faults/glider-start.rle"}}
 	for header, want := range map[string]string{"Pos=1,1 Gen=4": "match", "Pos=25,25 Gen=100": "match", "Pos=1,0 Gen=4": "4: *", "Gen=4": "match"} {
 		check(t, outcome(compareText(t, "#CXRLE "+header+"\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!", o)), want)
 	}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/pattern"
@@ -17,6 +16,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -92,7 +92,7 @@ func (j *job) adoptGolly(ctx context.Context) error {
 }
 
 func (j *job) adoptRule(r rule.Rule) error {
-	m, err := scenario.ModelFor(r)
+	m, err := request.ModelFor(r)
 	if err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (j *job) adoptRule(r rule.Rule) error {
 
 // addRuleConstants lists the model's constants that the file's rule gives other values.
 func (j *job) addRuleConstants(r rule.Rule, m *automaton.Model) {
-	theirs, err := scenario.ModelFor(r)
+	theirs, err := request.ModelFor(r)
 	if err != nil {
 		return
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // checkInputs lists a workbook's inputs that differ from those that the user

@@ -152,7 +152,7 @@ func TestBoardsInSeveralFiles(t *testing.T) {
 	check(t, outcome(compare.Files(t.Context(), paths, compare.Options{})), "match")
 	paths = save(t, "before.txt", flat, "after.txt", flat)
 	check(t, outcome(compare.Files(t.Context(), paths, compare.Options{})), "1: A2 B1 B3 C2; *")
-	check(t, outcome(compare.Files(t.Context(), paths, compare.Options{Request: request{Generations: 2}})), "match")
+	check(t, outcome(compare.Files(t.Context(), paths, compare.Options{Request: choices{Generations: 2}})), "match")
 }
 
 // A glider on Golly's unbounded plane moves one cell in four generations.
@@ -183,7 +183,7 @@ equation = "RATE * (NEIGHBORS(heat) - 4 * heat)"
 
 func TestSmallValuesMayShowMoreDecimals(t *testing.T) {
 	t.Parallel()
-	o := compare.Options{Request: request{Model: save(t, "m.toml", diffusion)[0], Cells: []string{"A1=1.23456", "A5=0.0012345"}}}
+	o := compare.Options{Request: choices{Model: save(t, "m.toml", diffusion)[0], Cells: []string{"A1=1.23456", "A5=0.0012345"}}}
 	const start = "time,A1,A2,A3,A4,A5,A6,A7,A8\n0,1.23,0,0,0,0.00123,0,0,0\n"
 	check(t, outcome(compareText(t, start, o)), "match")
 	check(t, outcome(compareText(t, strings.Replace(start, "0.00123", "0.00125", 1), o)), "0: A5; *")
@@ -191,8 +191,8 @@ func TestSmallValuesMayShowMoreDecimals(t *testing.T) {
 
 func TestToleranceFollowsTheDigitsShown(t *testing.T) {
 	t.Parallel()
-	o := compare.Options{Request: request{Model: save(t, "m.toml", diffusion)[0]}}
-	printed := func(r request, format string, nudge float64) string {
+	o := compare.Options{Request: choices{Model: save(t, "m.toml", diffusion)[0]}}
+	printed := func(r choices, format string, nudge float64) string {
 		r.Model, r.Generations = o.Model, 6
 		lines := strings.Fields(exported(t, export.CSV, r, ""))
 		for i := 1; i < len(lines); i++ {
@@ -209,11 +209,11 @@ func TestToleranceFollowsTheDigitsShown(t *testing.T) {
 		return strings.Join(lines, "\n")
 	}
 	for format, unit := range map[string]float64{"%.2f": 0.01, "%.6g": 1e-5, "%.3e": 1e-3, "%v": 1e-8} {
-		check(t, outcome(compareText(t, printed(request{}, format, 0), o)), "match")
-		check(t, outcome(compareText(t, printed(request{Cells: []string{"A1=0.123456789", "C3=7.654321"}}, format, 0), o)), "match")
-		check(t, outcome(compareText(t, printed(request{}, format, 1.5*unit), o)), "3: A2; []")
+		check(t, outcome(compareText(t, printed(choices{}, format, 0), o)), "match")
+		check(t, outcome(compareText(t, printed(choices{Cells: []string{"A1=0.123456789", "C3=7.654321"}}, format, 0), o)), "match")
+		check(t, outcome(compareText(t, printed(choices{}, format, 1.5*unit), o)), "3: A2; []")
 	}
-	results, err := compareText(t, printed(request{Constants: map[string]float64{"RATE": 0.15}}, "%.4f", 0), o)
+	results, err := compareText(t, printed(choices{Constants: map[string]float64{"RATE": 0.15}}, "%.4f", 0), o)
 	if check(t, outcome(results, err), "1: *[other-rule]"); !t.Failed() && results[0].Findings[0].Constants["RATE"] != 0.15 {
 		t.Errorf("found %+v", results[0].Findings)
 	}

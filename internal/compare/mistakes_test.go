@@ -127,8 +127,8 @@ func TestEachMistakeIsNamedAndNoOther(t *testing.T) {
 			for seed := range uint64(4) {
 				c.flows = seed%2 == 1 && c.parts == 0
 				csv, cells := c.run(seed)
-				check(t, outcome(compareText(t, csv, compare.Options{Request: request{Edges: c.edges}})), c.fromFile)
-				flags := request{Edges: c.edges, Cells: cells, Rows: rows, Cols: cols}
+				check(t, outcome(compareText(t, csv, compare.Options{Request: choices{Edges: c.edges}})), c.fromFile)
+				flags := choices{Edges: c.edges, Cells: cells, Rows: rows, Cols: cols}
 				check(t, outcome(compareText(t, csv, compare.Options{Request: flags})), c.fromFlags)
 			}
 		})
@@ -148,16 +148,16 @@ func TestOneWrongValueHasNoCause(t *testing.T) {
 func TestInferredRule(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
-		made, compared request
+		made, compared choices
 		want           string
 	}{
-		{request{Rule: "B3/S234", Random: new(0.4)}, request{}, "The changes follow BIRTH# = 3, NEIGHBOR_MIN = 2 and NEIGHBOR_MAX = 4, *"},
-		{request{Rule: "B36/S23", Random: new(0.5)}, request{}, "The changes follow the rule B36/S23.*"},
-		{request{Rule: "B13/S012V", Random: new(0.5)}, request{}, "The changes follow the rule B13/S012V.*"},
-		{request{Rule: "B2/S34/C5", Random: new(0.3)}, request{Rule: "B2/S345/C4"}, "The changes follow the rule B2/S34/C5.*"},
-		{request{Rule: "B3/S3", Random: new(0.4)}, request{}, "*The file never shows a dead cell with *, or a live cell with * live neighbors*"},
-		{request{Rule: "B/S23", Random: new(0.4)}, request{}, "No cell is ever born, so the changes follow the rule B/S23.*"},
-		{request{Model: "ising", Constants: map[string]float64{"TEMPERATURE": 4}}, request{Model: "ising"}, "The run follows TEMPERATURE = 4.*"},
+		{choices{Rule: "B3/S234", Random: new(0.4)}, choices{}, "The changes follow BIRTH# = 3, NEIGHBOR_MIN = 2 and NEIGHBOR_MAX = 4, *"},
+		{choices{Rule: "B36/S23", Random: new(0.5)}, choices{}, "The changes follow the rule B36/S23.*"},
+		{choices{Rule: "B13/S012V", Random: new(0.5)}, choices{}, "The changes follow the rule B13/S012V.*"},
+		{choices{Rule: "B2/S34/C5", Random: new(0.3)}, choices{Rule: "B2/S345/C4"}, "The changes follow the rule B2/S34/C5.*"},
+		{choices{Rule: "B3/S3", Random: new(0.4)}, choices{}, "*The file never shows a dead cell with *, or a live cell with * live neighbors*"},
+		{choices{Rule: "B/S23", Random: new(0.4)}, choices{}, "No cell is ever born, so the changes follow the rule B/S23.*"},
+		{choices{Model: "ising", Constants: map[string]float64{"TEMPERATURE": 4}}, choices{Model: "ising"}, "The run follows TEMPERATURE = 4.*"},
 	} {
 		results, err := compareText(t, exported(t, export.CSV, c.made, ""), compare.Options{Request: c.compared})
 		if err != nil || len(results[0].Findings) == 0 {
@@ -170,19 +170,19 @@ func TestInferredRule(t *testing.T) {
 func TestNoConstantIsInventedWhenNothingLives(t *testing.T) {
 	t.Parallel()
 	for rule, want := range map[string]string{"B3/S": "*No cell ever survives*", "B/S": "*No cell is born and none survives*"} {
-		check(t, words(t, exported(t, export.CSV, request{Rule: rule, Random: new(0.4), Generations: 3}, "")), want)
+		check(t, words(t, exported(t, export.CSV, choices{Rule: rule, Random: new(0.4), Generations: 3}, "")), want)
 	}
 }
 
 func TestMistakesInOtherModels(t *testing.T) {
 	t.Parallel()
-	fire := request{Model: "forest-fire", Generations: 9}
+	fire := choices{Model: "forest-fire", Generations: 9}
 	wrapped := fire
 	wrapped.Edges = "wrap"
 	check(t, outcome(compareText(t, exported(t, export.JSON, wrapped, ""), compare.Options{Request: fire})), "*[wrapped-edges]")
 
-	lines := strings.Fields(exported(t, export.CSV, request{Model: "ising", Generations: 5}, ""))
-	ising := compare.Options{Request: request{Model: "ising"}}
+	lines := strings.Fields(exported(t, export.CSV, choices{Model: "ising", Generations: 5}, ""))
+	ising := compare.Options{Request: choices{Model: "ising"}}
 	check(t, outcome(compareText(t, strings.Join(slices.Concat(lines[:1], lines[3:]), "\n"), ising)), "match")
 	for i := 1; i < len(lines); i++ {
 		lines[i] = fmt.Sprint(i) + lines[i][1:]
@@ -190,7 +190,7 @@ func TestMistakesInOtherModels(t *testing.T) {
 	check(t, outcome(compareText(t, strings.Join(lines, "\n"), ising)), "*[time-shift]")
 
 	// Updated in place, fluid runs down a column in one step.
-	o := compare.Options{Request: request{Model: "percolation", Constants: map[string]float64{"POROSITY": 1}}}
+	o := compare.Options{Request: choices{Model: "percolation", Constants: map[string]float64{"POROSITY": 1}}}
 	results, err := compareText(t, "time,A1,B1,C1,D1\n0,1,0,0,0\n1,1,1,1,1\n2,1,1,1,1\n", o)
 	if check(t, outcome(results, err), "1: C1 D1; []"); err == nil { // which is also how it ends
 		check(t, fmt.Sprint(results[0].Alternatives), "[{[in-place-update] *} {[time-shift] *}]")

@@ -7,16 +7,16 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/compare/curves"
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/plain/explain"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -40,9 +40,9 @@ type Plain struct {
 // PlainDifference is the first value that differs.
 type PlainDifference struct {
 	// File is nil if the file holds something other than a number there.
-	File        *float64             `json:"file"`
-	Model       float64              `json:"model"`
-	Explanation *explain.Explanation `json:"explanation,omitempty"`
+	File        *float64                     `json:"file"`
+	Model       float64                      `json:"model"`
+	Explanation *explain.VariableExplanation `json:"explanation,omitempty"`
 	// FileCurve and ModelCurve are the variable at all of the file's times.
 	FileCurve, ModelCurve []plain.Point `json:"-"`
 }
@@ -75,7 +75,7 @@ func (j job) plainFile(ctx context.Context, f *input.File) (Results, error) {
 	return j.plainRuns(ctx, j.plain, runs), err
 }
 
-func (j job) plainRuns(ctx context.Context, p *scenario.Plain, runs []*runfile.PlainRun) (results Results) {
+func (j job) plainRuns(ctx context.Context, p *request.Plain, runs []*runfile.PlainRun) (results Results) {
 	for _, run := range runs {
 		r, err := j.plainRun(ctx, p, run)
 		if err != nil {
@@ -86,7 +86,7 @@ func (j job) plainRuns(ctx context.Context, p *scenario.Plain, runs []*runfile.P
 	return results
 }
 
-func (j job) plainRun(ctx context.Context, p *scenario.Plain, run *runfile.PlainRun) (*Result, error) {
+func (j job) plainRun(ctx context.Context, p *request.Plain, run *runfile.PlainRun) (*Result, error) {
 	m, err := p.Model, j.trimPlain(p.Model, run)
 	if err == nil && run.Seed != nil && !j.SeedChosen {
 		m, err = m.WithSeed(int(*run.Seed))

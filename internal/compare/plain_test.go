@@ -12,11 +12,11 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/compare"
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 	"github.com/lifesheet/lifesheet/internal/workbook/plainbook"
 )
@@ -151,11 +151,11 @@ func printRun(rows [][]float64, layout, format string) string {
 
 func comparePlain(t *testing.T, model string, file []byte) (*compare.Result, error) {
 	t.Helper()
-	request := scenario.Request{Files: fstest.MapFS{"m.toml": {Data: []byte(model)}, "run": {Data: file}}}
+	choices := request.Request{Files: fstest.MapFS{"m.toml": {Data: []byte(model)}, "run": {Data: file}}}
 	if model != "" {
-		request.Model = "m.toml"
+		choices.Model = "m.toml"
 	}
-	results, err := compare.Files(t.Context(), []string{"run"}, compare.Options{Request: request})
+	results, err := compare.Files(t.Context(), []string{"run"}, compare.Options{Request: choices})
 	if err != nil {
 		return nil, err
 	}
@@ -251,8 +251,8 @@ func FuzzPlainTable(f *testing.F) {
 		f.Add(printRun(rows[:10], layout, "suffix"))
 	}
 	f.Add(`{"format":2,"time":{"dt":1},"constants":{"goal":1},"columns":["time","Tank"],"rows":[[0,10]]}`)
-	request := scenario.Request{Model: "-", Input: strings.NewReader(fmt.Sprintf(tankModel, 5000, 2, 3, 10))}
-	m, err := request.Plain()
+	choices := request.Request{Model: "-", Input: strings.NewReader(fmt.Sprintf(tankModel, 5000, 2, 3, 10))}
+	m, err := choices.Plain()
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -271,8 +271,8 @@ func FuzzPlainTable(f *testing.F) {
 }
 
 func TestEditedPlainWorkbook(t *testing.T) {
-	request := scenario.Request{Model: "sir", Stop: new(5.0), Method: "rk2"}
-	m, err := request.Plain()
+	choices := request.Request{Model: "sir", Stop: new(5.0), Method: "rk2"}
+	m, err := choices.Plain()
 	var book bytes.Buffer
 	if err == nil {
 		err = plainbook.Write(t.Context(), &book, m.Model, plainbook.Options{})

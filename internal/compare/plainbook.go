@@ -10,15 +10,15 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/compare/curves"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/boardbook"
 	"github.com/lifesheet/lifesheet/internal/workbook/plainbook"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // plainWorkbook checks the Model sheet against the workbook's own inputs, and
@@ -28,7 +28,7 @@ func (j job) plainWorkbook(ctx context.Context, book *runfile.PlainWorkbook) Res
 	if err != nil {
 		r = failed(book.Run.Name, err)
 	}
-	pasted := j.plainRuns(ctx, &scenario.Plain{Model: book.Model}, book.Pasted)
+	pasted := j.plainRuns(ctx, &request.Plain{Model: book.Model}, book.Pasted)
 	for _, r := range pasted {
 		r.pasted = true
 	}

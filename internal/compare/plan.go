@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
@@ -16,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -47,7 +47,7 @@ func (j job) plan(ctx context.Context, run *runfile.Run) (*diagnose.Evidence, er
 		r.Seed = run.Seed
 	}
 	last := int(math.Ceil(run.Frames[len(run.Frames)-1].Time))
-	r.Generations = cmp.Or(last, scenario.StartOnly)
+	r.Generations = cmp.Or(last, request.StartOnly)
 	infinite := strings.EqualFold(r.Edges, string(grid.Infinite))
 	if infinite && r.HasStart() {
 		if ok, err := j.planPlane(ctx, e, r); ok || err != nil {
@@ -61,7 +61,7 @@ func (j job) plan(ctx context.Context, run *runfile.Run) (*diagnose.Evidence, er
 	if err := checkSize(run, grid.Size{Rows: r.Rows, Cols: r.Cols}); err != nil {
 		return nil, err
 	}
-	var notes []scenario.Note
+	var notes []request.Note
 	var err error
 	if e.Setup, notes, err = r.Build(ctx); err != nil {
 		return nil, fmt.Errorf("%s: %w", run.Name, err)
@@ -104,7 +104,7 @@ func checkSize(run *runfile.Run, want grid.Size) error {
 
 // planPlane runs a chosen start on an infinite plane. It reports false for a
 // table that is not the very region that lifesheet would have printed.
-func (j job) planPlane(ctx context.Context, e *diagnose.Evidence, r scenario.Request) (ok bool, err error) {
+func (j job) planPlane(ctx context.Context, e *diagnose.Evidence, r request.Request) (ok bool, err error) {
 	shapes := !slices.ContainsFunc(e.Run.Frames, func(f runfile.Frame) bool { return !f.ShapeOnly })
 	if shapes {
 		r.Rows, r.Cols = max(r.Rows, e.Run.Size.Rows), max(r.Cols, e.Run.Size.Cols)

@@ -133,7 +133,7 @@ func TestLiveAndDeadSymbols(t *testing.T) {
 	} {
 		text := strings.NewReplacer("L", c.live, "D", c.dead).Replace(run)
 		t.Run(c.live+c.dead+c.flagLive+c.flagDead, func(t *testing.T) {
-			check(t, outcome(compareText(t, text, compare.Options{Request: request{Live: c.flagLive, Dead: c.flagDead}})), c.want)
+			check(t, outcome(compareText(t, text, compare.Options{Request: choices{Live: c.flagLive, Dead: c.flagDead}})), c.want)
 		})
 	}
 }

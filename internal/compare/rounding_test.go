@@ -35,7 +35,7 @@ var continuousModels = []equations{
 func (e equations) options(t *testing.T, edges string) compare.Options {
 	text := fmt.Sprintf("format = 1\nboard = { neighbors = \"von-neumann\" }\n[stocks]\nx = 1\n[auxiliaries]\naround = \"NEIGHBORS(x)\"\n"+
 		"[flows]\nf = { to = \"x\", equation = %q }\n", e.text)
-	return compare.Options{Request: request{Model: save(t, "m.toml", text)[0], Edges: edges}}
+	return compare.Options{Request: choices{Model: save(t, "m.toml", text)[0], Edges: edges}}
 }
 
 const steps = 12
@@ -213,7 +213,7 @@ func TestRoundingThroughATotal(t *testing.T) {
 	t.Parallel()
 	model := "format = 2\nboard = { rows = 1, columns = 4 }\n[stocks]\nx = 1\n[auxiliaries]\nmean = \"MEAN(x)\"\n" +
 		"[flows]\nf = { to = \"x\", equation = \"mean - x\" }\n"
-	o := compare.Options{Request: request{Model: save(t, "m.toml", model)[0]}}
+	o := compare.Options{Request: choices{Model: save(t, "m.toml", model)[0]}}
 	// The start was 0.951, 2.049, 3.049 and 4.049.
 	const file = "time,A1,A2,A3,A4,f A1,f A2,f A3,f A4\n0,1.0,2.0,3.0,4.0,%s,0.4755,-0.5245,-1.5245\n1,2.5,2.5,2.5,2.5,0,0,0,0\n"
 	check(t, outcome(compareText(t, fmt.Sprintf(file, "1.5735"), o)), "match")

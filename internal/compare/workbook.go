@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // Workbook is what was found in the formulas of a lifesheet workbook.
@@ -53,7 +53,7 @@ const editsListed = 20
 // workbook checks the Model sheet against the workbook's own inputs, and then
 // any table that has been pasted in.
 func (j job) workbook(ctx context.Context, book *runfile.Workbook) Results {
-	book.Setup.Rule = scenario.RuleOf(book.Setup.Model)
+	book.Setup.Rule = request.RuleOf(book.Setup.Model)
 	r, err := j.modelSheet(ctx, book)
 	if err != nil {
 		r = failed(book.Run.Name, err)

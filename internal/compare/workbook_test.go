@@ -11,13 +11,13 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/compare"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 	"github.com/lifesheet/lifesheet/internal/workbook/boardbook"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
-func book(t testing.TB, r request) []byte {
+func book(t testing.TB, r choices) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	if err := boardbook.Write(t.Context(), &out, setupOf(t, r), boardbook.Options{}); err != nil {
@@ -26,7 +26,7 @@ func book(t testing.TB, r request) []byte {
 	return out.Bytes()
 }
 
-var blinker = request{Rows: 4, Cols: 5, Cells: []string{"B2", "B3", "B4"}, Generations: 4}
+var blinker = choices{Rows: 4, Cols: 5, Cells: []string{"B2", "B3", "B4"}, Generations: 4}
 
 // address gives that of a cell in the blinker's workbook. Row or column -1 is the ring.
 func address(t *testing.T, variable string, generation, row, col int) string {
@@ -106,10 +106,10 @@ func TestEditedWorkbooks(t *testing.T) {
 		{life, testkit.Edits{population: testkit.Formula("=1+SUM(" + generation(2) + ")")}, "constants at " + population + " typed 0 rewritten 1"},
 		{life, testkit.Edits{population: testkit.Formula("=COUNTIF(" + generation(2) + ",1)")}, "match typed 0 rewritten 1"},
 		{life, pasted, "match | 1: A3 B2 B4 C3; *"},
-		{book(t, request{Rule: "B2/S34/C4", Random: new(0.4), Rows: 4, Cols: 4, Generations: 3}), testkit.Edits{"BIRTH": 1}, "match"},
-		{book(t, request{Model: "ising", Random: new(0.5), Rows: 4, Cols: 4, Generations: 3}), testkit.Edits{"SEED": 5, "TEMPERATURE": 9}, "match"},
-		{book(t, request{Model: "forest-fire", Rows: 4, Cols: 4, Generations: 3}), testkit.Edits{"DENSITY": 0.9}, "match"},
-		{book(t, request{Model: save(t, "m.toml", diffusion)[0], Generations: 3}), testkit.Edits{"RATE": 0.2}, "match"},
+		{book(t, choices{Rule: "B2/S34/C4", Random: new(0.4), Rows: 4, Cols: 4, Generations: 3}), testkit.Edits{"BIRTH": 1}, "match"},
+		{book(t, choices{Model: "ising", Random: new(0.5), Rows: 4, Cols: 4, Generations: 3}), testkit.Edits{"SEED": 5, "TEMPERATURE": 9}, "match"},
+		{book(t, choices{Model: "forest-fire", Rows: 4, Cols: 4, Generations: 3}), testkit.Edits{"DENSITY": 0.9}, "match"},
+		{book(t, choices{Model: save(t, "m.toml", diffusion)[0], Generations: 3}), testkit.Edits{"RATE": 0.2}, "match"},
 	}
 	var books [][]byte
 	for _, c := range cases {
@@ -144,11 +144,11 @@ func TestWorkbookInputs(t *testing.T) {
 	check(t, edited(testkit.Edits{"WRAP": "yes"}), "error: *WRAP is empty or not a number")
 	check(t, edited(testkit.Edits{layout.FormatName: 2}), "error: *newer lifesheet")
 	check(t, verdict(t, testkit.Strip(t, life), compare.Options{}), "error: *no value")
-	soil := testkit.Edit(t, book(t, request{Model: "percolation", Generations: 1}), testkit.Edits{"POROSITY": 0.1})
+	soil := testkit.Edit(t, book(t, choices{Model: "percolation", Generations: 1}), testkit.Edits{"POROSITY": 0.1})
 	check(t, verdict(t, soil, compare.Options{}), "0: *stale")
-	check(t, verdict(t, life, compare.Options{Request: request{Constants: map[string]float64{"BIRTH#": 4}}}), "constants")
-	check(t, verdict(t, life, compare.Options{Request: request{Cells: []string{"B2", "B3"}}}), "0: B4; []")
-	check(t, verdict(t, life, compare.Options{Request: request{Model: "ising", Cols: 4}}), "error: *holds the model life")
+	check(t, verdict(t, life, compare.Options{Request: choices{Constants: map[string]float64{"BIRTH#": 4}}}), "constants")
+	check(t, verdict(t, life, compare.Options{Request: choices{Cells: []string{"B2", "B3"}}}), "0: B4; []")
+	check(t, verdict(t, life, compare.Options{Request: choices{Model: "ising", Cols: 4}}), "error: *holds the model life")
 }
 
 // A typed cell that changes no board must not be called a wrong cell of the board.
@@ -165,7 +165,7 @@ func TestHeadlineOfAHarmlessEdit(t *testing.T) {
 
 func TestTableOnAnAddedSheet(t *testing.T) {
 	t.Parallel()
-	life := book(t, request{Rows: 2, Cols: 3, Cells: []string{"A1", "A2", "B1"}, Generations: 1})
+	life := book(t, choices{Rows: 2, Cols: 3, Cells: []string{"A1", "A2", "B1"}, Generations: 1})
 	for text, want := range map[string]string{
 		table:                                    "match | match",
 		head + "\n0," + before + "\n1," + before: "match | 1: B2; *",
@@ -191,7 +191,7 @@ func TestTableOnAnAddedSheet(t *testing.T) {
 // A workbook given as a pattern brings its rule, size and edges.
 func TestWorkbookAsAPattern(t *testing.T) {
 	t.Parallel()
-	read := func(data []byte, r request) string {
+	read := func(data []byte, r choices) string {
 		r.Pattern = save(t, "start.xlsx", string(data))[0]
 		s, _, err := r.Build(t.Context())
 		if err != nil {
@@ -200,11 +200,11 @@ func TestWorkbookAsAPattern(t *testing.T) {
 		return fmt.Sprint(s.Rule, " ", s.Size, " ", s.Edges)
 	}
 	life := testkit.Edit(t, book(t, blinker), testkit.Edits{"NEIGHBOR_MAX": 4, "WRAP": 1})
-	check(t, read(life, request{}), "B3/S234 4x5 wrap")
-	check(t, read(life, request{Rule: "B3/S23", Rows: 9, Edges: "dead"}), "B3/S23 9x5 dead")
-	check(t, read(testkit.Edit(t, life, testkit.Edits{"BIRTH_NUMBER": "x"}), request{}), "*BIRTH_NUMBER must be a whole number from 0 to 8, *")
+	check(t, read(life, choices{}), "B3/S234 4x5 wrap")
+	check(t, read(life, choices{Rule: "B3/S23", Rows: 9, Edges: "dead"}), "B3/S23 9x5 dead")
+	check(t, read(testkit.Edit(t, life, testkit.Edits{"BIRTH_NUMBER": "x"}), choices{}), "*BIRTH_NUMBER must be a whole number from 0 to 8, *")
 	for _, rule := range []string{"B36/S23", "B13/S012V", "B2/S345/C4"} {
-		check(t, read(book(t, request{Rule: rule, Generations: 1}), request{}), rule+" *dead")
+		check(t, read(book(t, choices{Rule: rule, Generations: 1}), choices{}), rule+" *dead")
 	}
 }
 
@@ -227,7 +227,7 @@ func TestReport(t *testing.T) {
 func BenchmarkWorkbook(b *testing.B) {
 	for _, generations := range []int{10, 100} {
 		b.Run(fmt.Sprint(generations), func(b *testing.B) {
-			data := string(book(b, request{Rows: 50, Cols: 150, Random: new(0.4), Generations: generations}))
+			data := string(book(b, choices{Rows: 50, Cols: 150, Random: new(0.4), Generations: generations}))
 			b.ReportAllocs()
 			for b.Loop() {
 				if got := outcome(compareText(b, data, compare.Options{})); got != "match" {
@@ -255,7 +255,7 @@ func TestCopiedSetupMisleadsNobody(t *testing.T) {
 	// Each program lists the two names in its own order.
 	for _, saved := range append(testkit.Gnumeric.Recalc(t, data.Bytes()), data.Bytes()) {
 		check(t, verdict(t, saved, compare.Options{}), "match")
-		s, _, err := request{Pattern: save(t, "start.xlsx", string(saved))[0]}.Build(t.Context())
+		s, _, err := choices{Pattern: save(t, "start.xlsx", string(saved))[0]}.Build(t.Context())
 		if err != nil || s.Rule.String() != "B3/S23" {
 			t.Errorf("as a pattern: %v, %v", s, err)
 		}

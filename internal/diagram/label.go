@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/lifesheet/lifesheet/internal/message"
 )
 
 // Side is where a label stands, as seen from its symbol. In X and in Y, 0 is
@@ -136,7 +138,7 @@ func textWidth(text string) float64 {
 // is longer than those can hold.
 func wrapName(name string) []string {
 	const oneLine, widest, mostLines = 136, 240, 4
-	name = strings.Join(strings.Fields(name), " ")
+	name = message.OneLine(name)
 	total := textWidth(name)
 	count := int(min(mostLines, math.Ceil(total/oneLine)))
 	// The narrowest width that gives no more lines makes them even.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -139,5 +140,5 @@ func (d *Diagram) AtStep(r *plain.Run) Values {
 
 // PlainTitle gives the words of a plain model's title that come before AtTime.
 func PlainTitle(m *plain.Model) string {
-	return fmt.Sprintf("%.80s", strings.Join(strings.Fields(cmp.Or(m.Title, m.Name)), " "))
+	return fmt.Sprintf("%.80s", message.OneLine(cmp.Or(m.Title, m.Name)))
 }

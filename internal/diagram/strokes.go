@@ -3,7 +3,7 @@ package diagram
 import (
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/picture/palette"
+	"github.com/lifesheet/lifesheet/internal/palette"
 )
 
 // Stroke is one line of the drawing.
@@ -19,10 +19,7 @@ type Stroke struct {
 // Step is a quadratic curve to a point. It is straight if Via is To.
 type Step struct{ Via, To Point }
 
-const (
-	navy, gold = "17375E", "A67C00"
-	headLength = 11
-)
+const headLength = 11
 
 func polygon(color string, width float64, corners ...Point) Stroke {
 	s := Stroke{Start: corners[0], Color: color, Width: width, Closed: true}
@@ -58,10 +55,10 @@ func (s *Symbol) Strokes() []Stroke {
 	if s.Kind == Heading {
 		return nil
 	}
-	color, width := navy, 1.6
+	color, width := palette.Navy, 1.6
 	switch {
 	case s.Kind == Constant || s.Kind == Table:
-		color = gold
+		color = palette.Gold
 	case s.Ghost:
 		color = palette.Muted
 	case s.Kind == Stock:
@@ -105,7 +102,7 @@ func (s *Symbol) Strokes() []Stroke {
 	i := s.valveStretch()
 	top, up := s.valveHandle()
 	handle := top.Add(up)
-	strokes = append(strokes, polyline(navy, width, top, handle, handle.Add(up.across()), handle.Sub(up.across())))
+	strokes = append(strokes, polyline(palette.Navy, width, top, handle, handle.Add(up.across()), handle.Sub(up.across())))
 	back := slices.Clone(s.Pipe[:i])
 	slices.Reverse(back)
 	source, head := s.halfPipe(back, s.TwoWay)
@@ -169,10 +166,10 @@ func (s *Symbol) halfPipe(points []Point, hasHead bool) (pipe, head Stroke) {
 	}
 	if hasHead {
 		near = append(near, points[last].Add(flare), tip, points[last].Sub(flare))
-		head = polygon(navy, 1.4, near[len(near)-3:]...)
+		head = polygon(palette.Navy, 1.4, near[len(near)-3:]...)
 	}
 	slices.Reverse(far)
-	return polyline(navy, 1.4, append(near, far...)...), head
+	return polyline(palette.Navy, 1.4, append(near, far...)...), head
 }
 
 // Strokes draws the arrow's line and its head.
@@ -208,7 +205,7 @@ func (s *Symbol) LabelInk() Ink {
 	case s.Ghost:
 		return Ink{palette.Muted, false}
 	case s.isBold():
-		return Ink{navy, true}
+		return Ink{palette.Navy, true}
 	}
 	return Ink{palette.Ink, false}
 }

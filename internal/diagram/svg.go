@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/picture/palette"
+	"github.com/lifesheet/lifesheet/internal/palette"
 )
 
 // leastWidth leaves room for the texts above and below a narrow picture.
@@ -38,7 +38,7 @@ func (d *Diagram) SVG(v Values) string {
 
 	var w svg
 	w.open(Point{width + 2*margin, y + margin}, v.Title)
-	fmt.Fprintf(&w, `<text x="%d" y="%d" font-size="20" font-weight="bold" fill="#%s">%s</text>`+"\n", margin, 2*Grid, navy, escape(v.Title))
+	fmt.Fprintf(&w, `<text x="%d" y="%d" font-size="20" font-weight="bold" fill="#%s">%s</text>`+"\n", margin, 2*Grid, palette.Navy, Escape(v.Title))
 	fmt.Fprintf(&w, `<g transform="translate(%g %d)">`+"\n", margin+math.Round((width-d.Size.X)/2), top)
 	w.drawing(d, v)
 	return w.String() + "</g>\n" + notes.String() + "</svg>\n"
@@ -57,7 +57,7 @@ type svg struct{ strings.Builder }
 func (w *svg) open(size Point, title string) {
 	fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %[1]g %[2]g" `+
 		`font-family="Arial, Helvetica, sans-serif" font-size="14" stroke-linejoin="round">`+"\n", size.X, size.Y)
-	fmt.Fprintf(w, "<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#%s\"/>\n", escape(title), palette.Paper)
+	fmt.Fprintf(w, "<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#%s\"/>\n", Escape(title), palette.Paper)
 }
 
 func (w *svg) drawing(d *Diagram, v Values) {
@@ -72,7 +72,7 @@ func (w *svg) drawing(d *Diagram, v Values) {
 func (w *svg) symbol(s *Symbol, v Value) {
 	w.WriteString("<g")
 	if s.Kind != Heading {
-		w.WriteString(` data-variable="` + escape(s.Name) + `"`)
+		w.WriteString(` data-variable="` + Escape(s.Name) + `"`)
 	}
 	if s.OfCell && v.Cell != Outside {
 		w.WriteString(` data-cell="` + v.Cell + `"`)
@@ -102,7 +102,7 @@ func (w *svg) text(at Point, anchor string, ink Ink, text string) {
 	if ink.Bold {
 		weight = ` font-weight="bold"`
 	}
-	fmt.Fprintf(w, `<text x="%g" y="%g" text-anchor="%s" fill="#%s"%s>%s</text>`+"\n", at.X, at.Y+5, anchor, ink.Color, weight, escape(text))
+	fmt.Fprintf(w, `<text x="%g" y="%g" text-anchor="%s" fill="#%s"%s>%s</text>`+"\n", at.X, at.Y+5, anchor, ink.Color, weight, Escape(text))
 }
 
 func (w *svg) strokes(strokes []Stroke, inside string) {
@@ -135,7 +135,8 @@ func appendPoint(buf []byte, p Point) []byte {
 	return strconv.AppendFloat(buf, math.Round(p.Y*10)/10, 'f', -1, 64)
 }
 
-func escape(text string) string {
+// Escape gives text as XML must have it.
+func Escape(text string) string {
 	var out strings.Builder
 	_ = xml.EscapeText(&out, []byte(text)) // a Builder never fails
 	return out.String()

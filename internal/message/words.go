@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Hint gives "; did you mean X?" for the known name nearest to a wrong one,
@@ -118,4 +120,27 @@ func CSVText(text string) string {
 		return "'" + text
 	}
 	return text
+}
+
+// Capitalize gives a text with a capital first letter.
+func Capitalize(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// OneLine makes each run of spaces and line breaks one space, and trims the ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Letters counts A to Z and then AA, from 0, as a board's rows and a sheet's columns do.
+func Letters(n int) string {
+	var letters [14]byte
+	i := len(letters)
+	for ; n >= 0; n = n/26 - 1 {
+		i--
+		letters[i] = byte('A' + n%26)
+	}
+	return string(letters[i:])
 }

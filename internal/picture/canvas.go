@@ -3,13 +3,13 @@ package picture
 import (
 	"image"
 	"image/color"
-	"strings"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 )
 
 // canvas is an image whose palette grows as colors are used. One byte a pixel
@@ -21,8 +21,8 @@ type canvas struct {
 
 func newCanvas(width, height int) *canvas {
 	c := &canvas{image.NewPaletted(image.Rect(0, 0, width, height), nil), map[color.RGBA]uint8{}}
-	for _, hex := range []string{theme.Paper, theme.Ink, theme.Muted, theme.Line, theme.Navy} {
-		c.index(theme.RGB(hex))
+	for _, hex := range []string{palette.Paper, palette.Ink, palette.Muted, palette.Line, palette.Navy} {
+		c.index(palette.RGB(hex))
 	}
 	return c
 }
@@ -41,7 +41,7 @@ func (c *canvas) index(rgb color.RGBA) uint8 {
 }
 
 func (c *canvas) fill(r image.Rectangle, hex string) {
-	index := c.index(theme.RGB(hex))
+	index := c.index(palette.RGB(hex))
 	r = r.Intersect(c.Rect)
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		row := c.Pix[c.PixOffset(r.Min.X, y):][:r.Dx()]
@@ -54,7 +54,7 @@ func (c *canvas) fill(r image.Rectangle, hex string) {
 // write draws text from x, with its capitals centered on y.
 func (c *canvas) write(p *typeface, x, y int, hex, text string) {
 	const shades = 7 // of a letter's soft edge, few enough to leave room in the palette
-	ink, mask := theme.RGB(hex), p.mask(text)
+	ink, mask := palette.RGB(hex), p.mask(text)
 	origin := image.Pt(x, y+(p.face.Metrics().CapHeight.Round()+1)/2)
 	area := mask.Rect.Add(origin).Intersect(c.Rect)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
@@ -102,7 +102,7 @@ func (p *typeface) mask(text string) *image.Alpha {
 
 // clip makes text one line that fits a width.
 func (p *typeface) clip(text string, width int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
+	runes := []rune(message.OneLine(text))
 	runes = runes[:min(len(runes), width)]
 	for text = string(runes); len(runes) > 0 && p.width(text) > width; text = string(runes) + "…" {
 		runes = runes[:len(runes)-1]

@@ -15,9 +15,9 @@ import (
 	"golang.org/x/image/vector"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -27,14 +27,8 @@ const (
 	chartWidth, chartHeight = 640, 420
 )
 
-// lineStyles tell a chart's lines apart by color, and by the lengths of their
-// dashes and gaps.
-var lineStyles = [chart.MaxSeries]struct {
-	color     string
-	dash, gap float64
-}{
-	{theme.Blue, 1, 0}, {theme.Rust, 12, 5}, {theme.Green, 3, 4}, {theme.Ink, 1, 0}, {theme.Pink, 12, 5}, {theme.Amber, 3, 4},
-}
+// dashes tell a chart's lines apart without their colors.
+var dashes = [...]struct{ dash, gap float64 }{{1, 0}, {12, 5}, {3, 4}}
 
 type line struct {
 	style  int
@@ -90,8 +84,8 @@ func Charts(ctx context.Context, w io.Writer, m *plain.Model, vars []*system.Var
 func newChartPage(width, height int, title, settings string) *chartPage {
 	p := &chartPage{canvas: newCanvas(width+margin, chartsTop+height), text: newTypeface(goregular.TTF, 14), bold: newTypeface(gobold.TTF, 16)}
 	large := newTypeface(gobold.TTF, 22)
-	p.write(large, margin, 30, theme.Navy, large.clip(title, width-margin))
-	p.write(p.text, margin, 56, theme.Muted, p.text.clip(settings, width-margin))
+	p.write(large, margin, 30, palette.Navy, large.clip(title, width-margin))
+	p.write(p.text, margin, 56, palette.Muted, p.text.clip(settings, width-margin))
 	return p
 }
 
@@ -125,9 +119,9 @@ func (c Curves) WritePNG(w io.Writer) error {
 }
 
 func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent, curves map[int][]plain.Point) {
-	p.write(p.bold, box.Min.X, box.Min.Y+14, theme.Ink, p.bold.clip(c.Title, box.Dx()))
+	p.write(p.bold, box.Min.X, box.Min.Y+14, palette.Ink, p.bold.clip(c.Title, box.Dx()))
 	y := p.drawLegend(box.Add(image.Pt(0, 40)), c) + 26
-	p.write(p.text, box.Min.X, y, theme.Muted, p.text.clip(c.Units, box.Dx()))
+	p.write(p.text, box.Min.X, y, palette.Muted, p.text.clip(c.Units, box.Dx()))
 
 	times, ticks, labelWidth := p.times, extent.Ticks(5), 0
 	for _, tick := range ticks {
@@ -142,17 +136,17 @@ func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent
 	}
 	for _, tick := range ticks {
 		y, label := int(place(plain.Point{Y: tick}).Y), expr.Format(tick)
-		p.fill(image.Rect(plot.Min.X, y, plot.Max.X, y+1), theme.Line)
-		p.write(p.text, plot.Min.X-8-p.text.width(label), y, theme.Muted, label)
+		p.fill(image.Rect(plot.Min.X, y, plot.Max.X, y+1), palette.Line)
+		p.write(p.text, plot.Min.X-8-p.text.width(label), y, palette.Muted, label)
 	}
 	for _, tick := range times.Ticks(6) {
 		if x, label := int(place(plain.Point{X: tick}).X), expr.Format(tick); tick >= times.Low && tick <= times.High {
-			p.fill(image.Rect(x, plot.Max.Y, x+1, plot.Max.Y+5), theme.Muted)
-			p.write(p.text, x-p.text.width(label)/2, plot.Max.Y+16, theme.Muted, label)
+			p.fill(image.Rect(x, plot.Max.Y, x+1, plot.Max.Y+5), palette.Muted)
+			p.write(p.text, x-p.text.width(label)/2, plot.Max.Y+16, palette.Muted, label)
 		}
 	}
 	axis := p.text.clip(p.axis, plot.Dx())
-	p.write(p.text, plot.Min.X+(plot.Dx()-p.text.width(axis))/2, plot.Max.Y+38, theme.Muted, axis)
+	p.write(p.text, plot.Min.X+(plot.Dx()-p.text.width(axis))/2, plot.Max.Y+38, palette.Muted, axis)
 	for i, slot := range c.Slots {
 		l := line{style: i}
 		for _, at := range curves[slot] {
@@ -172,7 +166,7 @@ func (p *chartPage) drawLegend(box image.Rectangle, c chart.Chart) int {
 			x, y = box.Min.X, y+p.text.line
 		}
 		p.lines = append(p.lines, line{i, []plain.Point{{X: float64(x), Y: float64(y)}, {X: float64(x + sample), Y: float64(y)}}})
-		p.write(p.text, x+sample+6, y, theme.Ink, name)
+		p.write(p.text, x+sample+6, y, palette.Ink, name)
 		x += sample + p.text.width(name) + 22
 	}
 	return y
@@ -193,14 +187,15 @@ func (p *chartPage) withLines() image.Image {
 }
 
 func (p *chartPage) drawLines(out *image.RGBA, tile image.Rectangle) {
-	for i, style := range lineStyles {
+	for i, ink := range palette.Variables {
+		style := dashes[i%len(dashes)]
 		pen := vector.NewRasterizer(tile.Dx(), tile.Dy())
 		for _, l := range p.lines {
 			if l.style == i {
 				stroke(pen, tile, l.points, style.dash, style.gap)
 			}
 		}
-		pen.Draw(out, tile, image.NewUniform(theme.RGB(style.color)), image.Point{})
+		pen.Draw(out, tile, image.NewUniform(palette.RGB(ink)), image.Point{})
 	}
 }
 

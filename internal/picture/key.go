@@ -12,7 +12,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -121,13 +121,13 @@ func (k *Key) clamp(x float64) float64 {
 }
 
 func (k *Key) rescale() {
-	colors := []string{theme.Paper, theme.Navy}
+	colors := []string{palette.Paper, palette.Navy}
 	k.from, k.to = min(k.low, 0), k.high
 	farFromZero := k.low > k.high/2 && k.low < k.high // starting at 0 would waste half the scale
 	switch v := k.v; {
 	case v.Kind == system.Stock:
 		if colors = v.Colors; len(colors) < 2 {
-			colors = []string{theme.Paper, theme.Ink}
+			colors = []string{palette.Paper, palette.Ink}
 		}
 		if k.fixed() {
 			k.from, k.to = v.Min, v.Max
@@ -135,10 +135,10 @@ func (k *Key) rescale() {
 			k.from = k.low
 		}
 	case k.low < 0:
-		colors, k.to = []string{theme.Amber, theme.Paper, theme.Blue}, max(-k.low, k.high)
+		colors, k.to = []string{palette.Amber, palette.Paper, palette.Blue}, max(-k.low, k.high)
 		k.from = -k.to
 	case v.Kind == system.Flow:
-		colors = []string{theme.Paper, theme.Blue}
+		colors = []string{palette.Paper, palette.Blue}
 	case farFromZero:
 		k.from = k.low
 	}

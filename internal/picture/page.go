@@ -7,7 +7,7 @@ import (
 	"golang.org/x/image/font/gofont/gobold"
 
 	"github.com/lifesheet/lifesheet/internal/board/sim"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/palette"
 )
 
 // margin lies around a page and between its tiles, in a tile's units.
@@ -26,9 +26,9 @@ func newPage(s *sim.Setup, t *tile, remark string, body image.Point) (*canvas, i
 				y += p.line
 			}
 		}
-		lines(heading, theme.Navy, heading.wrap(strings.Fields(Title(s)), " ", width, 3))
-		lines(t.plain, theme.Muted, t.plain.wrap(settings(s), ", ", width, 6))
-		lines(t.plain, theme.Ink, t.plain.wrap(strings.Fields(remark), " ", width, 3))
+		lines(heading, palette.Navy, heading.wrap(strings.Fields(Title(s)), " ", width, 3))
+		lines(t.plain, palette.Muted, t.plain.wrap(settings(s), ", ", width, 6))
+		lines(t.plain, palette.Ink, t.plain.wrap(strings.Fields(remark), " ", width, 3))
 		return t.drawLegend(c, image.Pt(edge, y+6*t.unit), width) + edge/2
 	}
 	top := head(newCanvas(0, 0))
@@ -50,7 +50,7 @@ func (t *tile) drawLegend(c *canvas, at image.Point, width int) (bottom int) {
 			x, y = at.X, y+p.line+space
 		}
 		if before != "" {
-			c.write(p, x, y, theme.Ink, before)
+			c.write(p, x, y, palette.Ink, before)
 			x += p.width(before) + space
 		}
 		if strip == 0 {
@@ -58,12 +58,12 @@ func (t *tile) drawLegend(c *canvas, at image.Point, width int) (bottom int) {
 			continue
 		}
 		box := image.Rect(x, y-side/2, x+strip, y+side/2)
-		c.fill(box, theme.Line)
+		c.fill(box, palette.Line)
 		box = box.Inset(1)
 		for i := range box.Dx() {
 			c.fill(image.Rect(box.Min.X+i, box.Min.Y, box.Min.X+i+1, box.Max.Y), e.At(i, box.Dx()).Color)
 		}
-		c.write(p, x+strip+space, y, theme.Ink, after)
+		c.write(p, x+strip+space, y, palette.Ink, after)
 		x += strip + p.width(after) + 4*space
 	}
 	return y + p.line/2

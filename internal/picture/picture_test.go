@@ -12,12 +12,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/palette"
+	"github.com/lifesheet/lifesheet/internal/request"
 )
 
-func build(t *testing.T, r scenario.Request) *sim.Setup {
+func build(t *testing.T, r request.Request) *sim.Setup {
 	t.Helper()
 	s, _, err := r.Build(t.Context())
 	if err != nil {
@@ -26,8 +26,8 @@ func build(t *testing.T, r scenario.Request) *sim.Setup {
 	return s
 }
 
-func custom(stock string) scenario.Request {
-	return scenario.Request{Model: "-", Generations: 2, Input: strings.NewReader("format = 1\nname = \"test\"\ntitle = \"a\\u001b[2Jb\"\n" +
+func custom(stock string) request.Request {
+	return request.Request{Model: "-", Generations: 2, Input: strings.NewReader("format = 1\nname = \"test\"\ntitle = \"a\\u001b[2Jb\"\n" +
 		"[stocks]\ns = { " + stock + " }\n[flows.f]\nto = \"s\"\nequation = \"-s / 2\"\n")}
 }
 
@@ -35,7 +35,7 @@ func custom(stock string) scenario.Request {
 // gives the color in the top left corner of each cell.
 func boards(img image.Image, rows, cols int) (found [][]color.RGBA) {
 	at := func(x, y int) color.RGBA { return color.RGBAModel.Convert(img.At(x, y)).(color.RGBA) }
-	line := theme.RGB(theme.Line)
+	line := palette.RGB(palette.Line)
 	for y := range img.Bounds().Dy() {
 		for x := range img.Bounds().Dx() {
 			if at(x, y) != line || at(x-1, y) == line || at(x, y-1) == line {
@@ -63,18 +63,18 @@ func boards(img image.Image, rows, cols int) (found [][]color.RGBA) {
 }
 
 func TestEveryCellHasItsColor(t *testing.T) {
-	life := map[float64]string{0: theme.Paper, 1: theme.Ink}
+	life := map[float64]string{0: palette.Paper, 1: palette.Ink}
 	for _, c := range []struct {
-		request  scenario.Request
+		request  request.Request
 		variable string
 		colors   map[float64]string
 	}{
-		{scenario.Request{Generations: 7}, "", life},
-		{scenario.Request{Generations: 5}, "change", map[float64]string{-1: theme.Amber, 0: theme.Paper, 1: theme.Blue}},
-		{scenario.Request{Rows: 1, Cols: 1, Cells: []string{"A1"}, Generations: 1}, "", life},
-		{scenario.Request{Rows: 50, Cols: 150, Random: new(0.4), Generations: 2}, "", life},
-		{scenario.Request{Rows: 900, Cols: 40, Random: new(0.4), Generations: 1}, "", life},
-		{scenario.Request{Model: "ising", Generations: 3}, "", map[float64]string{-1: "DDD6F0", 1: theme.Navy}},
+		{request.Request{Generations: 7}, "", life},
+		{request.Request{Generations: 5}, "change", map[float64]string{-1: palette.Amber, 0: palette.Paper, 1: palette.Blue}},
+		{request.Request{Rows: 1, Cols: 1, Cells: []string{"A1"}, Generations: 1}, "", life},
+		{request.Request{Rows: 50, Cols: 150, Random: new(0.4), Generations: 2}, "", life},
+		{request.Request{Rows: 900, Cols: 40, Random: new(0.4), Generations: 1}, "", life},
+		{request.Request{Model: "ising", Generations: 3}, "", map[float64]string{-1: "DDD6F0", 1: palette.Navy}},
 	} {
 		s := build(t, c.request)
 		v, _ := s.Model.Field(c.variable)
@@ -85,7 +85,7 @@ func TestEveryCellHasItsColor(t *testing.T) {
 				field, err := r.Field(v.Slot)
 				var board []color.RGBA
 				for _, x := range field {
-					board = append(board, theme.RGB(c.colors[x]))
+					board = append(board, palette.RGB(c.colors[x]))
 				}
 				want = append(want, board)
 				return err
@@ -129,7 +129,7 @@ func TestLongRunsAreSampled(t *testing.T) {
 	} {
 		_, count, remark := sampleGenerations(last, 48)
 		var sheet bytes.Buffer
-		s := build(t, scenario.Request{Rows: 3, Cols: 4})
+		s := build(t, request.Request{Rows: 3, Cols: 4})
 		s.Generations = last
 		if err := Sheet(t.Context(), &sheet, s, Options{}); err != nil {
 			t.Fatal(err)
@@ -146,14 +146,14 @@ func TestLongRunsAreSampled(t *testing.T) {
 
 func TestScalesFitTheRun(t *testing.T) {
 	for _, c := range []struct {
-		request        scenario.Request
+		request        request.Request
 		variable, want string
 	}{
-		{scenario.Request{Pattern: "blinker"}, "crowd", "Live neighbors: 0 1 2 3"},
-		{scenario.Request{Model: "ising"}, "flip", "Flip: -2 0 +2"},
-		{scenario.Request{Model: "ising"}, "luck", "luck: 0~1"},
-		{scenario.Request{Model: "forest-fire"}, "", "bare tree burning"},
-		{scenario.Request{Rule: "B2/S/C256"}, "", "dead live fading 2~fading 255"},
+		{request.Request{Pattern: "blinker"}, "crowd", "Live neighbors: 0 1 2 3"},
+		{request.Request{Model: "ising"}, "flip", "Flip: -2 0 +2"},
+		{request.Request{Model: "ising"}, "luck", "luck: 0~1"},
+		{request.Request{Model: "forest-fire"}, "", "bare tree burning"},
+		{request.Request{Rule: "B2/S/C256"}, "", "dead live fading 2~fading 255"},
 		{custom(`initial = "ROW * COLUMN * 0.0037"`), "", "s: 0~0.4"},
 		{custom(`initial = "ROW * 1.5"`), "f", "f: -7.5~+7.5"},
 		{custom(`initial = "0.5", min = -10, max = 100`), "", "s: -10~100"},
@@ -187,7 +187,7 @@ func TestAStocksMinAndMaxFixItsScale(t *testing.T) {
 	for _, sw := range k.Swatches {
 		got = append(got, sw.Name)
 	}
-	if !slices.Equal(got, []string{"0", "1", "2", "≥4"}) || k.Swatches[3].Color != theme.Ink || k.position(2) != 0.5 {
+	if !slices.Equal(got, []string{"0", "1", "2", "≥4"}) || k.Swatches[3].Color != palette.Ink || k.position(2) != 0.5 {
 		t.Errorf("got the swatches %v", k.Swatches)
 	}
 }
@@ -197,7 +197,7 @@ func TestTheDelaySetsThePace(t *testing.T) {
 		0: {100, 30, 100}, 50 * time.Millisecond: {100, 5, 100}, 1: {100, 2, 100}, 2 * time.Second: {200, 200, 200}, time.Hour: {65535, 65535, 65535},
 	} {
 		var file bytes.Buffer
-		if err := Animation(t.Context(), &file, build(t, scenario.Request{Generations: 2}), Options{Delay: delay}); err != nil {
+		if err := Animation(t.Context(), &file, build(t, request.Request{Generations: 2}), Options{Delay: delay}); err != nil {
 			t.Fatal(err)
 		}
 		if frames, err := gif.DecodeAll(&file); err != nil || !slices.Equal(frames.Delay, want) {
@@ -208,7 +208,7 @@ func TestTheDelaySetsThePace(t *testing.T) {
 
 func TestOneRowIsStackedIntoAHistory(t *testing.T) {
 	var file bytes.Buffer
-	s := build(t, scenario.Request{Rule: "B1/S", Rows: 1, Cols: 5, Cells: []string{"A1"}, Generations: 3})
+	s := build(t, request.Request{Rule: "B1/S", Rows: 1, Cols: 5, Cells: []string{"A1"}, Generations: 3})
 	if err := Sheet(t.Context(), &file, s, Options{}); err != nil {
 		t.Fatal(err)
 	}
@@ -218,7 +218,7 @@ func TestOneRowIsStackedIntoAHistory(t *testing.T) {
 	}
 	var want []color.RGBA
 	for _, cell := range "#...." + ".#..." + "#.#.." + "...#." {
-		want = append(want, theme.RGB(map[rune]string{'.': theme.Paper, '#': theme.Ink}[cell]))
+		want = append(want, palette.RGB(map[rune]string{'.': palette.Paper, '#': palette.Ink}[cell]))
 	}
 	if got := boards(img, 4, 5); len(got) != 1 || !slices.Equal(got[0], want) {
 		t.Errorf("got %v, want %v", got, want)

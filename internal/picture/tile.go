@@ -10,7 +10,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -68,16 +68,16 @@ func (t *tile) paint(c *canvas, at image.Point, r *sim.Run) error {
 	if err != nil {
 		return err
 	}
-	c.fill(image.Rect(0, 0, t.width+t.label.line, t.height).Add(at), theme.Paper)
+	c.fill(image.Rect(0, 0, t.width+t.label.line, t.height).Add(at), palette.Paper)
 	board := image.Rect(0, 0, t.size.Cols*t.cell, t.size.Rows*t.cell).Add(at).Add(image.Pt(t.left, t.top))
 	t.drawCells(c, board)
 	t.drawNumerals(c, board)
 	t.drawLabels(c, board)
 
 	y := board.Max.Y + 5*t.unit
-	c.write(t.strong, board.Min.X, y+t.strong.line/2, theme.Ink, "Generation "+strconv.Itoa(r.Time()))
+	c.write(t.strong, board.Min.X, y+t.strong.line/2, palette.Ink, "Generation "+strconv.Itoa(r.Time()))
 	for i, line := range t.plain.wrap(items, ", ", t.width-t.left, t.lines) {
-		c.write(t.plain, board.Min.X, y+t.strong.line+i*t.plain.line+t.plain.line/2, theme.Muted, line)
+		c.write(t.plain, board.Min.X, y+t.strong.line+i*t.plain.line+t.plain.line/2, palette.Muted, line)
 	}
 	return nil
 }
@@ -85,13 +85,13 @@ func (t *tile) paint(c *canvas, at image.Point, r *sim.Run) error {
 func (t *tile) drawCells(c *canvas, board image.Rectangle) {
 	colors := make([]uint8, len(t.key.Swatches))
 	for i, s := range t.key.Swatches {
-		colors[i] = c.index(theme.RGB(s.Color))
+		colors[i] = c.index(palette.RGB(s.Color))
 	}
 	gap, frame := 0, board.Inset(-1)
 	if t.cell >= 8 { // each cell gives up its last row and column of pixels to a grid line
 		gap, frame.Max = 1, board.Max
 	}
-	c.fill(frame, theme.Line)
+	c.fill(frame, palette.Line)
 	for row := range t.size.Rows {
 		y := board.Min.Y + row*t.cell
 		pixels := c.Pix[c.PixOffset(board.Min.X, y):][:board.Dx()]
@@ -117,7 +117,7 @@ func (t *tile) drawNumerals(c *canvas, board image.Rectangle) {
 	for i, index := range t.cells {
 		if s, cell := t.key.Swatches[index], t.size.Cell(i); s.Numeral != "" {
 			c.write(t.numeral, board.Min.X+cell.Col*t.cell+(t.cell-widths[index])/2, board.Min.Y+cell.Row*t.cell+(t.cell-1)/2,
-				theme.On(s.Color), s.Numeral)
+				palette.On(s.Color), s.Numeral)
 		}
 	}
 }
@@ -129,12 +129,12 @@ func (t *tile) drawLabels(c *canvas, board image.Rectangle) {
 	}
 	for row, step := 0, every(t.label.line*4/5); row < t.size.Rows; row += step {
 		name := t.rowName(row)
-		c.write(t.label, board.Min.X-4*t.unit-t.label.width(name), board.Min.Y+row*t.cell+(t.cell-1)/2, theme.Muted, name)
+		c.write(t.label, board.Min.X-4*t.unit-t.label.width(name), board.Min.Y+row*t.cell+(t.cell-1)/2, palette.Muted, name)
 	}
 	step := every(t.label.width(strconv.Itoa(t.size.Cols)) + 3)
 	for col := 1; col <= t.size.Cols; col++ {
 		if name := strconv.Itoa(col); col%step == 0 || col == 1 && step != 2 {
-			c.write(t.label, board.Min.X+(col-1)*t.cell+(t.cell-t.label.width(name))/2, board.Min.Y-t.top/2-t.unit, theme.Muted, name)
+			c.write(t.label, board.Min.X+(col-1)*t.cell+(t.cell-t.label.width(name))/2, board.Min.Y-t.top/2-t.unit, palette.Muted, name)
 		}
 	}
 }

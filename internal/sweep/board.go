@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -22,26 +22,26 @@ const startDensity = "START_DENSITY"
 
 // boardModel runs a board model at the points of a plan.
 type boardModel struct {
-	plan    *Plan
-	request scenario.Request
-	base    *sim.Setup
+	plan  *Plan
+	asked request.Request
+	base  *sim.Setup
 }
 
-func newBoardModel(ctx context.Context, p *Plan, request scenario.Request) (*boardModel, error) {
-	b := &boardModel{plan: p, request: request}
+func newBoardModel(ctx context.Context, p *Plan, asked request.Request) (*boardModel, error) {
+	b := &boardModel{plan: p, asked: asked}
 	return b, b.buildBase(ctx)
 }
 
 // buildBase builds the model, the board and the start that all runs share.
 func (b *boardModel) buildBase(ctx context.Context) error {
-	var notes []scenario.Note
-	build := func(r scenario.Request) (err error) {
-		r.Generations = scenario.StartOnly // an infinite plane would run them all to find its size
+	var notes []request.Note
+	build := func(r request.Request) (err error) {
+		r.Generations = request.StartOnly // an infinite plane would run them all to find its size
 		b.base, notes, err = r.Build(ctx)
 		return err
 	}
 	// The model's checks may hold only with the values that the sweep gives.
-	if err := build(b.request); err != nil && build(b.requestAt(0)) != nil {
+	if err := build(b.asked); err != nil && build(b.requestAt(0)) != nil {
 		return err
 	}
 	for _, a := range b.plan.Axes {
@@ -49,11 +49,11 @@ func (b *boardModel) buildBase(ctx context.Context) error {
 		if !isDensity || b.base.Model.Find(startDensity, system.Constant) != nil {
 			continue
 		}
-		if b.request.HasStart() {
+		if b.asked.HasStart() {
 			return message.Errorf("%s makes a random start, so it takes no %s or %s", message.Vary.Is(startDensity), message.Cells, message.Pattern)
 		}
-		b.request.Random = new(0.5) // each point sets its own
-		if err := build(b.request); err != nil {
+		b.asked.Random = new(0.5) // each point sets its own
+		if err := build(b.asked); err != nil {
 			return err
 		}
 	}
@@ -63,12 +63,12 @@ func (b *boardModel) buildBase(ctx context.Context) error {
 			b.plan.Notes = append(b.plan.Notes, note.Text)
 		}
 	}
-	switch b.request.Generations {
+	switch b.asked.Generations {
 	case 0:
-		b.base.Generations = scenario.DefaultGenerations
-	case scenario.StartOnly:
+		b.base.Generations = request.DefaultGenerations
+	case request.StartOnly:
 	default:
-		b.base.Generations = b.request.Generations
+		b.base.Generations = b.asked.Generations
 	}
 	return b.base.Check()
 }
@@ -100,7 +100,7 @@ func (b *boardModel) prepare(ctx context.Context) (f facts, err error) {
 		return f, err
 	}
 	f = facts{
-		title: cmp.Or(m.Title, m.Name), defaults: m.Of(system.Measure), random: len(m.Of(system.Draw)) > 0, seed: b.request.Seed,
+		title: cmp.Or(m.Title, m.Name), defaults: m.Of(system.Measure), random: len(m.Of(system.Draw)) > 0, seed: b.asked.Seed,
 		values: len(m.Fields()) * s.Size.Cells(), timeWord: "generation", TimeAxis: "generation", last: float64(s.Generations),
 		fixed: b.fixed(), flags: b.flags(),
 	}
@@ -134,11 +134,11 @@ func (b *boardModel) checkAxes(ctx context.Context) error {
 		}
 		v, _, _ := m.Input(a.Name)
 		if p.Axes[i].density = v.Implied; b.base.Ignores(v) {
-			p.Notes = append(p.Notes, scenario.NoEffect(v.Name))
+			p.Notes = append(p.Notes, request.NoEffect(v.Name))
 		}
 	}
 	for point := range p.Points() {
-		if _, err := b.setup(ctx, point, b.request.Seed, true); err != nil {
+		if _, err := b.setup(ctx, point, b.asked.Seed, true); err != nil {
 			return fmt.Errorf("at %s: %w", p.Describe(point), err)
 		}
 	}
@@ -153,8 +153,8 @@ func (b *boardModel) fixed() []string {
 	} else if s.Wraps() {
 		items[0] = fmt.Sprintf("A %s board with wrapped edges", s.Size)
 	}
-	if b.request.Rule != "" {
-		items = append(items, "starting from the rule "+b.request.Rule)
+	if b.asked.Rule != "" {
+		items = append(items, "starting from the rule "+b.asked.Rule)
 	}
 	for _, v := range s.Model.Of(system.Constant) {
 		if !b.plan.varies(v.Name) && !s.Ignores(v) {
@@ -173,10 +173,10 @@ func (b *boardModel) flags() []string {
 	return append(flags, message.Seed.String(), strconv.Itoa(b.base.Seed), message.Generations.String(), strconv.Itoa(b.base.Generations))
 }
 
-func (b *boardModel) requestAt(point int) scenario.Request {
-	r := b.request
+func (b *boardModel) requestAt(point int) request.Request {
+	r := b.asked
 	r.Constants = map[string]float64{}
-	maps.Copy(r.Constants, b.request.Constants)
+	maps.Copy(r.Constants, b.asked.Constants)
 	for i, x := range b.plan.Values(point) {
 		if b.plan.Axes[i].density {
 			r.Random = &x
@@ -192,7 +192,7 @@ func (b *boardModel) setup(ctx context.Context, point, seed int, startOnly bool)
 	if b.base.Edges == grid.Infinite {
 		r := b.requestAt(point)
 		if r.Seed = seed; startOnly {
-			r.Generations = scenario.StartOnly
+			r.Generations = request.StartOnly
 		}
 		s, _, err = r.Build(ctx)
 		return s, err
@@ -205,7 +205,7 @@ func (b *boardModel) setup(ctx context.Context, point, seed int, startOnly bool)
 		}
 	}
 	if s.Rule != nil {
-		s.Rule = scenario.RuleOf(s.Model)
+		s.Rule = request.RuleOf(s.Model)
 	}
 	return s, s.Check()
 }

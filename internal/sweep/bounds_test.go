@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -45,7 +45,7 @@ measures.m = "`+equation+`"`)
 }
 
 func TestACountsIntervalStopsAtZero(t *testing.T) {
-	c := columns(t, sweep(t, scenario.Request{}, vary(3, "START_DENSITY=0.25:0.75:0.25"), 1))
+	c := columns(t, sweep(t, request.Request{}, vary(3, "START_DENSITY=0.25:0.75:0.25"), 1))
 	if low := c["population_low"]; slices.Min(low) != 0 || c["population_high"][0] <= 2*c["population_mean"][0] {
 		t.Errorf("want a wide interval that is cut off at 0, and got %v", c)
 	}

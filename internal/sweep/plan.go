@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/system/noise"
 )
@@ -85,7 +85,7 @@ type Plan struct {
 }
 
 // New checks a sweep, with every value of its constants, before any run.
-func New(ctx context.Context, request scenario.Request, o Options) (*Plan, error) {
+func New(ctx context.Context, asked request.Request, o Options) (*Plan, error) {
 	p := &Plan{options: o, runs: o.Runs}
 	switch {
 	case len(o.Vary) < 1 || len(o.Vary) > 2:
@@ -108,14 +108,14 @@ func New(ctx context.Context, request scenario.Request, o Options) (*Plan, error
 		return nil, fmt.Errorf("%s pairs of values are too many; the limit is %s, so use larger steps",
 			message.Number(p.Points()), message.Number(limit.SweepPoints))
 	}
-	chosen, err := request.Plain()
+	chosen, err := asked.Plain()
 	if chosen != nil {
-		p.model = &plainModel{plan: p, Plain: chosen, dtChosen: request.DT != nil}
+		p.model = &plainModel{plan: p, Plain: chosen, dtChosen: asked.DT != nil}
 	} else if err == nil {
-		p.model, err = newBoardModel(ctx, p, request)
+		p.model, err = newBoardModel(ctx, p, asked)
 	}
 	if err == nil {
-		err = p.resolveAxes(request.Constants)
+		err = p.resolveAxes(asked.Constants)
 	}
 	if err == nil {
 		p.facts, err = p.model.prepare(ctx)

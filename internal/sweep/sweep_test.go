@@ -13,11 +13,11 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/request"
 )
 
-func sweep(t *testing.T, r scenario.Request, o Options, workers int) *Result {
+func sweep(t *testing.T, r request.Request, o Options, workers int) *Result {
 	t.Helper()
 	plan, err := New(t.Context(), r, o)
 	if err != nil {
@@ -61,8 +61,8 @@ func columns(t *testing.T, r *Result) map[string][]float64 {
 	return found
 }
 
-func custom(body string) scenario.Request {
-	return scenario.Request{Model: "-", Input: strings.NewReader("format = 1\nname = \"test\"\n" + body)}
+func custom(body string) request.Request {
+	return request.Request{Model: "-", Input: strings.NewReader("format = 1\nname = \"test\"\n" + body)}
 }
 
 func TestStepsDoNotDrift(t *testing.T) {
@@ -122,7 +122,7 @@ func TestIntervals(t *testing.T) {
 }
 
 func TestPercolationThreshold(t *testing.T) {
-	r := sweep(t, scenario.Request{Model: "percolation", Rows: 32, Cols: 32, Generations: 1000}, vary(400, "POROSITY=0.45:0.75:0.03"), 2)
+	r := sweep(t, request.Request{Model: "percolation", Rows: 32, Cols: 32, Generations: 1000}, vary(400, "POROSITY=0.45:0.75:0.03"), 2)
 	c := columns(t, r)
 	p, spans := c["POROSITY"], c["spans_mean"]
 	i := slices.IndexFunc(spans, func(x float64) bool { return x >= 0.5 })
@@ -153,7 +153,7 @@ func TestIsingEnergies(t *testing.T) {
 	} {
 		o := vary(8, "TEMPERATURE="+c.span)
 		o.BurnIn = new(300.0)
-		got := columns(t, sweep(t, scenario.Request{Model: "ising", Rows: c.side, Cols: c.side, Generations: c.generations}, o, 2))
+		got := columns(t, sweep(t, request.Request{Model: "ising", Rows: c.side, Cols: c.side, Generations: c.generations}, o, 2))
 		for i, want := range c.want {
 			if mean := got["energy_mean"][i]; math.Abs(mean-want) > 0.01 {
 				t.Errorf("side %d at %v: energy %v, want %v", c.side, got["TEMPERATURE"][i], mean, want)
@@ -166,20 +166,20 @@ func TestIsingEnergies(t *testing.T) {
 func TestAgreesWithSeparateRuns(t *testing.T) {
 	const timed = "[constants]\nK = 1\n[draws]\nd = \"\"\n[stocks]\ns = { initial = \"d < 0.5\" }\n[flows.f]\nto = \"s\"\nequation = \"-s\"\n[measures]\n"
 	for name, c := range map[string]struct {
-		request func() scenario.Request
+		request func() request.Request
 		vary    string
 		burnIn  *float64
 	}{
-		"settles": {func() scenario.Request { return scenario.Request{Model: "percolation", Seed: 5} }, "POROSITY=0.3:0.9:0.2", nil},
-		"average": {func() scenario.Request { return scenario.Request{Model: "percolation", Generations: 90} }, "POROSITY=0.3:0.9:0.2", new(20.0)},
-		"chance":  {func() scenario.Request { return scenario.Request{Model: "forest-fire"} }, "GROWTH=0:0.1:0.05", new(0.0)},
-		"density": {func() scenario.Request { return scenario.Request{} }, "START_DENSITY=0:0.6:0.3", nil},
-		"plane":   {func() scenario.Request { return scenario.Request{Edges: "infinite"} }, "START_DENSITY=0.2:0.4:0.2", nil},
-		"table":   {func() scenario.Request { return scenario.Request{Rule: "B36/S23", Random: new(0.4)} }, "BIRTH[6]=0:1:1", nil},
-		"time":    {func() scenario.Request { return custom(timed + "m = \"SUM(s) + K * TIME\"") }, "K=1:2:1", nil},
-		"draw":    {func() scenario.Request { return custom(timed + "m = \"K * SUM(d)\"") }, "K=1:2:1", new(3.0)},
-		"input": {func() scenario.Request {
-			return scenario.Request{Edges: "infinite", Pattern: "-", Input: strings.NewReader("b2o$2o$bo!")}
+		"settles": {func() request.Request { return request.Request{Model: "percolation", Seed: 5} }, "POROSITY=0.3:0.9:0.2", nil},
+		"average": {func() request.Request { return request.Request{Model: "percolation", Generations: 90} }, "POROSITY=0.3:0.9:0.2", new(20.0)},
+		"chance":  {func() request.Request { return request.Request{Model: "forest-fire"} }, "GROWTH=0:0.1:0.05", new(0.0)},
+		"density": {func() request.Request { return request.Request{} }, "START_DENSITY=0:0.6:0.3", nil},
+		"plane":   {func() request.Request { return request.Request{Edges: "infinite"} }, "START_DENSITY=0.2:0.4:0.2", nil},
+		"table":   {func() request.Request { return request.Request{Rule: "B36/S23", Random: new(0.4)} }, "BIRTH[6]=0:1:1", nil},
+		"time":    {func() request.Request { return custom(timed + "m = \"SUM(s) + K * TIME\"") }, "K=1:2:1", nil},
+		"draw":    {func() request.Request { return custom(timed + "m = \"K * SUM(d)\"") }, "K=1:2:1", new(3.0)},
+		"input": {func() request.Request {
+			return request.Request{Edges: "infinite", Pattern: "-", Input: strings.NewReader("b2o$2o$bo!")}
 		}, "NEIGHBOR_MAX=3:4:1", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -225,7 +225,7 @@ func TestAgreesWithSeparateRuns(t *testing.T) {
 func TestSameBytesOnAnyNumberOfWorkers(t *testing.T) {
 	var want string
 	for _, workers := range []int{1, 2, 7} { // over more than one batch
-		r := sweep(t, scenario.Request{Model: "ising", Rows: 4, Cols: 6, Generations: 3}, vary(900, "TEMPERATURE=2:4:1", "FIELD=0:0.1:0.1"), workers)
+		r := sweep(t, request.Request{Model: "ising", Rows: 4, Cols: 6, Generations: 3}, vary(900, "TEMPERATURE=2:4:1", "FIELD=0:0.1:0.1"), workers)
 		if got := csvOf(t, r) + fmt.Sprint(r.Notes); want == "" {
 			want = got
 		} else if got != want {
@@ -268,7 +268,7 @@ func TestChecksSeeTheVariedValues(t *testing.T) {
 }
 
 func TestCancel(t *testing.T) {
-	plan, err := New(t.Context(), scenario.Request{Model: "ising"}, vary(1000, "TEMPERATURE=1:3:0.1"))
+	plan, err := New(t.Context(), request.Request{Model: "ising"}, vary(1000, "TEMPERATURE=1:3:0.1"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,12 +1,12 @@
 // Draws a board on a canvas that fits its place.
 
-import { div, el, onResize } from "./dom";
+import { color, div, el, onResize } from "./dom";
 import { fromBase64 } from "./files";
 import type { Board, Look } from "./jobs";
 
-const colors = { grid: "#c4cad255", frame: "#c4cad2", label: "#5f6b7a", mark: "#c2187a" };
-const rising = { fill: "#0072b2", ink: "#ffffff" };
-const falling = { fill: "#f5be63", ink: "#1f2328" };
+const colors = { grid: `${color("line")}55`, frame: color("line"), label: color("muted"), mark: color("pink") };
+const rising = { fill: color("blue"), ink: color("paper") };
+const falling = { fill: color("amber"), ink: color("ink") };
 
 export class BoardCanvas {
   readonly canvas = el("canvas");

@@ -1,6 +1,6 @@
 // Draws a chart as SVG, at the width of its place.
 
-import { div, el, fill, onResize, svg } from "./dom";
+import { color, div, el, fill, onResize, svg } from "./dom";
 import type { Axis, Chart, Line } from "./jobs";
 
 /** Lines differ in their dashes as well as their colors. */
@@ -70,7 +70,7 @@ export class ChartFigure {
       div(
         "key",
         ...chart.lines.map((line, i) => sample("curve", stroke(line, i), line.name)),
-        chart.lines.some((line) => line.before.length > 0) && sample("before", { stroke: "#1f2328" }, "first run"),
+        chart.lines.some((line) => line.before.length > 0) && sample("before", { stroke: color("ink") }, "first run"),
       ),
     );
   }

@@ -84,3 +84,8 @@ export function table(label: string, header: string[], rows: Child[][]): HTMLEle
   const whole = el("table", {}, el("thead", {}, head), el("tbody", {}, ...body));
   return el("div", { className: "table", role: "group", ariaLabel: label, tabIndex: 0 }, whole);
 }
+
+/** One of the style sheet's colors, as # and six hex digits. */
+export function color(name: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+}

@@ -8,17 +8,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/diagram"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 	"github.com/lifesheet/lifesheet/model"
 )
 
@@ -63,7 +62,7 @@ type Look struct {
 	Ink    string `json:"ink"` // the color of the symbol
 }
 
-func lookOf(s system.State) Look { return Look{s.Name, s.Color, s.Symbol, theme.On(s.Color)} }
+func lookOf(s system.State) Look { return Look{s.Name, s.Color, s.Symbol, palette.On(s.Color)} }
 
 // newBoard gives the cells of a size, from a corner on, the looks at these indexes.
 func newBoard(corner grid.Cell, size grid.Size, looks automaton.Looks, indexes []int) *Board {
@@ -210,7 +209,7 @@ func (b *boardModel) charts(ctx context.Context, host Host) ([]Chart, error) {
 	var charted []int // of the measures
 	for i, v := range b.Model.Of(system.Measure) {
 		if n := len(charted); v.Charted && n < chart.MaxSeries {
-			line := Line{Name: strings.ReplaceAll(v.Label, "_", " "), Color: slices.Concat(v.Colors, lineColors[n:])[0]}
+			line := Line{Name: strings.ReplaceAll(v.Label, "_", " "), Color: slices.Concat(v.Colors, palette.Measures[n:])[0]}
 			charted, c.Lines, names = append(charted, i), append(c.Lines, line), append(names, line.Name)
 		}
 	}
@@ -233,7 +232,7 @@ func (b *boardModel) charts(ctx context.Context, host Host) ([]Chart, error) {
 		}
 		return nil
 	})
-	c.Title = parts.Capitalize(message.List(names, "and"))
+	c.Title = message.Capitalize(message.List(names, "and"))
 	c.X, c.Y = timeAxis("generation", 0, float64(b.Generations)), valueAxis("", extent)
 	return []Chart{c}, err
 }

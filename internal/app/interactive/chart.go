@@ -3,13 +3,10 @@ package interactive
 import (
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 )
 
 // chartColumns is about how many points a line keeps.
 const chartColumns = 400
-
-var lineColors = [chart.MaxSeries]string{theme.Ink, theme.Blue, theme.Rust, theme.Green, theme.Pink, theme.Muted}
 
 // Chart is some lines over time.
 type Chart struct {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 
 	"github.com/lifesheet/lifesheet/internal/app"
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
@@ -15,7 +16,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -156,7 +156,7 @@ func curvesOf(d *compare.PlainDifference, units string) *Chart {
 	var c Chart
 	times, values := chart.Extent{Low: math.Inf(1), High: math.Inf(-1)}, chart.Extent{}
 	for n, curve := range [][]plain.Point{d.ModelCurve, d.FileCurve} {
-		line := Line{Name: [...]string{"the model", "the file"}[n], Color: [...]string{theme.Ink, theme.Rust}[n]}
+		line := Line{Name: [...]string{"the model", "the file"}[n], Color: [...]string{palette.Ink, palette.Rust}[n]}
 		for i, p := range curve {
 			if expr.Finite(p.Y) && i%stride(len(curve)) == 0 {
 				line.Points, times, values = append(line.Points, p.X, p.Y), reach(times, p.X), reach(values, p.Y)
@@ -176,7 +176,7 @@ func curvesOf(d *compare.PlainDifference, units string) *Chart {
 func window(first *compare.First, size grid.Size, values []float64) *Board {
 	shown, at := grid.Size{Rows: min(size.Rows, windowSide), Cols: min(size.Cols, windowSide)}, size.Cell(first.Indexes[0])
 	corner := grid.Cell{Row: max(0, min(at.Row-shown.Rows/2, size.Rows-shown.Rows)), Col: max(0, min(at.Col-shown.Cols/2, size.Cols-shown.Cols))}
-	looks := automaton.Looks{{State: system.State{Color: theme.Paper}}}
+	looks := automaton.Looks{{State: system.State{Color: palette.Paper}}}
 	if len(first.Var.States) > 0 {
 		looks = automaton.LooksOf(first.Var)
 	}

@@ -8,10 +8,10 @@ import (
 	"strconv"
 
 	"github.com/lifesheet/lifesheet/internal/app"
-	"github.com/lifesheet/lifesheet/internal/app/library"
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 	"github.com/lifesheet/lifesheet/model"
 )
@@ -139,7 +139,7 @@ func command(verb string, o model.Options, more ...message.Option) string {
 	if o.Seed != 0 {
 		more = slices.Insert(more, 0, message.Seed.Is(strconv.Itoa(o.Seed)))
 	}
-	words := append([]string{verb}, scenario.Request(o).Flags()...)
+	words := append([]string{verb}, request.Request(o).Flags()...)
 	for _, option := range more {
 		if words = append(words, option.Is("").String()); option.Value != "" {
 			words = append(words, option.Value)

@@ -9,15 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/library"
 	"github.com/lifesheet/lifesheet/internal/diagram"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
-	"github.com/lifesheet/lifesheet/internal/plain/explain"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 	"github.com/lifesheet/lifesheet/model"
 )
 
@@ -136,15 +136,15 @@ func (p *plainModel) frame(ctx context.Context, r FrameRequest, host Host) (Fram
 	} else if err != nil {
 		return f, err
 	}
-	a := explain.Of(v, p.run, p.before)
+	a := explain.VariableAt(v, p.run, p.before)
 	f.Pick, f.Explanation = a.Name, variableExplanation(a)
 	return f, nil
 }
 
-func variableExplanation(a *explain.Explanation) Explanation {
+func variableExplanation(a *explain.VariableExplanation) Explanation {
 	value, about := plain.Brief(a.Value), strings.TrimSpace(a.About)
 	if about != "" {
-		about = parts.Capitalize(strings.TrimSuffix(about, ".")) + "."
+		about = message.Capitalize(strings.TrimSuffix(about, ".")) + "."
 	}
 	e := Explanation{
 		Heading:  fmt.Sprintf("The %s %s, at time %s", a.Kind, a.Name, expr.Format(a.Time)),
@@ -205,7 +205,7 @@ func (p *plainModel) charts(ctx context.Context, host Host) ([]Chart, error) {
 		c := Chart{Title: planned.Title, X: timeAxis(p.Clock.Axis(), p.Clock.Start, p.Clock.Time(p.Clock.Steps()))}
 		extent := planned.Extent(first.extents)
 		for i, slot := range planned.Slots {
-			line := Line{Name: p.Vars[slot].Name, Color: lineColors[i], Points: flatten(curves[slot])}
+			line := Line{Name: p.Vars[slot].Name, Color: palette.Variables[i], Points: flatten(curves[slot])}
 			if moved {
 				line.Before = flatten(first.curves[slot])
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/picture/palette"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 

@@ -18,15 +18,7 @@ type Cell struct{ Row, Col int }
 func (c Cell) String() string { return RowName(c.Row) + strconv.Itoa(c.Col+1) }
 
 // RowName gives the letters of a row: A to Z, then AA, AB and so on.
-func RowName(row int) string {
-	var letters [14]byte
-	i := len(letters)
-	for ; row >= 0; row = row/26 - 1 {
-		i--
-		letters[i] = byte('A' + row%26)
-	}
-	return string(letters[i:])
-}
+func RowName(row int) string { return message.Letters(row) }
 
 // ParseRow is the inverse of RowName, for up to three letters in either case.
 func ParseRow(letters string) (row int, ok bool) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/message"
 )
 
 // States above 1 are written A to X, then pA to pX and so on up to yO.
@@ -36,7 +37,7 @@ func (b *builder) readRLE(text string) error {
 		case awaitHeader && !rleHeaderLine.MatchString(line):
 			continue
 		case awaitHeader:
-			m := rleHeader.FindStringSubmatch(strings.Join(strings.Fields(line), " "))
+			m := rleHeader.FindStringSubmatch(message.OneLine(line))
 			if m == nil {
 				return b.atLine(errors.New(`the RLE header is not of the form "x = 3, y = 3, rule = B3/S23"`))
 			}

@@ -24,23 +24,23 @@ func readMeasures(r *sim.Run) error {
 func BenchmarkMeasures(b *testing.B) {
 	for _, c := range []struct {
 		name string
-		request
+		choices
 	}{
-		{"life", request{Random: new(0.4), Edges: "wrap", Generations: 1000}},
-		{"life-like", request{Rule: "B37/S23", Random: new(0.4), Generations: 1000}},
-		{"generations", request{Rule: "B2/S345/C4", Random: new(0.4), Generations: 1000}},
-		{"percolation", request{Model: "percolation", Generations: 1000}},
-		{"forest-fire", request{Model: "forest-fire", Generations: 40}},
-		{"ising", request{Model: "ising", Generations: 40}},
+		{"life", choices{Random: new(0.4), Edges: "wrap", Generations: 1000}},
+		{"life-like", choices{Rule: "B37/S23", Random: new(0.4), Generations: 1000}},
+		{"generations", choices{Rule: "B2/S345/C4", Random: new(0.4), Generations: 1000}},
+		{"percolation", choices{Model: "percolation", Generations: 1000}},
+		{"forest-fire", choices{Model: "forest-fire", Generations: 40}},
+		{"ising", choices{Model: "ising", Generations: 40}},
 	} {
 		c.Rows, c.Cols = 512, 512
-		b.Run(c.name, func(b *testing.B) { benchmarkRun(b, build(b, c.request), readMeasures) })
+		b.Run(c.name, func(b *testing.B) { benchmarkRun(b, build(b, c.choices), readMeasures) })
 	}
 }
 
 // BenchmarkEveryField reads what the workbook does.
 func BenchmarkEveryField(b *testing.B) {
-	s := build(b, request{Rows: 50, Cols: 150, Random: new(0.4), Generations: 100})
+	s := build(b, choices{Rows: 50, Cols: 150, Random: new(0.4), Generations: 100})
 	fields := s.Model.Fields()
 	benchmarkRun(b, s, func(r *sim.Run) error {
 		if _, err := r.Fields(fields); err != nil {
@@ -51,12 +51,12 @@ func BenchmarkEveryField(b *testing.B) {
 }
 
 // BenchmarkOneStep is what compare and sweep repeat.
-func BenchmarkOneStep(b *testing.B) { benchmarkRun(b, build(b, request{Generations: 1}), readMeasures) }
+func BenchmarkOneStep(b *testing.B) { benchmarkRun(b, build(b, choices{Generations: 1}), readMeasures) }
 
-func BenchmarkTextbook(b *testing.B) { benchmarkRun(b, build(b, request{}), readMeasures) }
+func BenchmarkTextbook(b *testing.B) { benchmarkRun(b, build(b, choices{}), readMeasures) }
 
 func BenchmarkGrow(b *testing.B) {
 	for b.Loop() {
-		build(b, request{Pattern: "r-pentomino", Edges: "infinite", Generations: 1103})
+		build(b, choices{Pattern: "r-pentomino", Edges: "infinite", Generations: 1103})
 	}
 }

@@ -25,7 +25,7 @@ func TestDrawsFollowTheirFormula(t *testing.T) {
 	r := begin(t, build(t, file(`
 draws = { first = "a draw", second = "another" }
 stocks.x = { initial = "second" }
-flows.f = { to = "x", equation = "first + second" }`, request{Rows: 7, Cols: 9, Seed: seed})))
+flows.f = { to = "x", equation = "first + second" }`, choices{Rows: 7, Cols: 9, Seed: seed})))
 	check := func(name string, slot, stream int) {
 		n := float64(slot*streams + stream)
 		for i, got := range field(t, r, name) {
@@ -43,10 +43,10 @@ flows.f = { to = "x", equation = "first + second" }`, request{Rows: 7, Cols: 9, 
 }
 
 func TestARandomStartHasItsDensityAndLeavesOtherDrawsAlone(t *testing.T) {
-	if got := measures(t, begin(t, build(t, request{Rows: 200, Cols: 200, Random: new(0.4)})))["population"] / 40000; math.Abs(got-0.4) > 0.01 {
+	if got := measures(t, begin(t, build(t, choices{Rows: 200, Cols: 200, Random: new(0.4)})))["population"] / 40000; math.Abs(got-0.4) > 0.01 {
 		t.Errorf("the density is %v, want 0.4", got)
 	}
-	plain, random := begin(t, build(t, request{Model: "ising"})), begin(t, build(t, request{Model: "ising", Random: new(0.5)}))
+	plain, random := begin(t, build(t, choices{Model: "ising"})), begin(t, build(t, choices{Model: "ising", Random: new(0.5)}))
 	if !slices.Equal(field(t, plain, "luck"), field(t, random, "luck")) {
 		t.Error("--random changed the model's own draws")
 	}
@@ -54,7 +54,7 @@ func TestARandomStartHasItsDensityAndLeavesOtherDrawsAlone(t *testing.T) {
 
 func TestForestFireStocksBalance(t *testing.T) {
 	for _, edges := range bothEdges {
-		r := begin(t, build(t, request{Model: "forest-fire", Edges: edges, Rows: 30, Cols: 25, Constants: constants{"LIGHTNING": 0.01}}))
+		r := begin(t, build(t, choices{Model: "forest-fire", Edges: edges, Rows: 30, Cols: 25, Constants: constants{"LIGHTNING": 0.01}}))
 		for range 100 {
 			fire := field(t, r, "fire")
 			for i, tree := range field(t, r, "tree") {
@@ -84,7 +84,7 @@ func beside(size grid.Size, i int) (cells []int) {
 // With no growth or lightning, a tree burns at its distance from column 1 through the forest.
 func TestForestFireFront(t *testing.T) {
 	for seed, density := range []float64{1, 0.8, 0.65, 0.55} {
-		s := build(t, request{Model: "forest-fire", Rows: 24, Cols: 30, Seed: seed, Constants: constants{"DENSITY": density, "GROWTH": 0, "LIGHTNING": 0}})
+		s := build(t, choices{Model: "forest-fire", Rows: 24, Cols: 30, Seed: seed, Constants: constants{"DENSITY": density, "GROWTH": 0, "LIGHTNING": 0}})
 		r := begin(t, s)
 		standing := slices.Clone(field(t, r, "tree"))
 		var front []int
@@ -125,7 +125,7 @@ func soak(t *testing.T, r *sim.Run) (spans float64) {
 func TestPercolationFillsTheComponentsOfTheTopRow(t *testing.T) {
 	outcomes := map[float64]int{}
 	for seed := range 20 {
-		s := build(t, request{Model: "percolation", Rows: 20, Cols: 20 + 3*seed, Seed: seed, Constants: constants{"POROSITY": 0.56}})
+		s := build(t, choices{Model: "percolation", Rows: 20, Cols: 20 + 3*seed, Seed: seed, Constants: constants{"POROSITY": 0.56}})
 		rock, open := field(t, begin(t, s), "rock"), simple.NewUndirectedGraph()
 		for i := range rock {
 			if rock[i] == 0 {
@@ -162,7 +162,7 @@ func TestPercolationFillsTheComponentsOfTheTopRow(t *testing.T) {
 func TestPercolationThreshold(t *testing.T) {
 	const threshold, runs = 0.5927, 400
 	for _, c := range []struct{ porosity, low, high float64 }{{threshold - 0.04, 0, 0.1}, {threshold, 0.43, 0.57}, {threshold + 0.04, 0.9, 1}} {
-		s, share := build(t, request{Model: "percolation", Rows: 64, Cols: 64, Constants: constants{"POROSITY": c.porosity}}), 0.0
+		s, share := build(t, choices{Model: "percolation", Rows: 64, Cols: 64, Constants: constants{"POROSITY": c.porosity}}), 0.0
 		for s.Seed = range runs {
 			share += soak(t, begin(t, s)) / runs
 		}
@@ -180,7 +180,7 @@ func TestIsingEnergies(t *testing.T) {
 		side, generations            int
 		temperature, energy, allowed float64
 	}{{4, 200_000, 2.5, -1.37912, 0.016}, {48, 4000, 2, -1.74556, 0.007}, {48, 4000, 3, -0.81731, 0.005}} {
-		s := build(t, request{Model: "ising", Rows: c.side, Cols: c.side, Constants: constants{"TEMPERATURE": c.temperature}})
+		s := build(t, choices{Model: "ising", Rows: c.side, Cols: c.side, Constants: constants{"TEMPERATURE": c.temperature}})
 		r, mean := step(t, begin(t, s), burnIn), 0.0
 		for range c.generations / 2 {
 			values, err := step(t, r, 2).Measures()
@@ -198,16 +198,16 @@ func TestIsingEnergies(t *testing.T) {
 
 func TestModelsCheckTheirBoards(t *testing.T) {
 	for _, c := range []struct {
-		request
+		choices
 		want string
 	}{
-		{request{Model: "ising", Rows: 5}, "even number"},
-		{request{Model: "ising", Cols: 7}, "even number"},
-		{request{Model: "ising", Rows: 5, Cols: 7, Edges: "dead"}, ""},
-		{request{Model: "percolation", Edges: "wrap"}, "needs dead edges"},
+		{choices{Model: "ising", Rows: 5}, "even number"},
+		{choices{Model: "ising", Cols: 7}, "even number"},
+		{choices{Model: "ising", Rows: 5, Cols: 7, Edges: "dead"}, ""},
+		{choices{Model: "percolation", Edges: "wrap"}, "needs dead edges"},
 	} {
 		if _, _, err := c.Build(t.Context()); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%+v: got %v, want %q", c.request, err, c.want)
+			t.Errorf("%+v: got %v, want %q", c.choices, err, c.want)
 		}
 	}
 }

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/rule"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 type (
-	request   = scenario.Request
+	choices   = request.Request
 	constants = map[string]float64
 )
 
@@ -22,7 +22,7 @@ var bothEdges = []string{"dead", "wrap"}
 
 func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
-func build(t testing.TB, r request) *sim.Setup {
+func build(t testing.TB, r choices) *sim.Setup {
 	t.Helper()
 	s, _, err := r.Build(t.Context())
 	if err != nil {
@@ -32,7 +32,7 @@ func build(t testing.TB, r request) *sim.Setup {
 }
 
 // file asks for the model in this text.
-func file(text string, r request) request {
+func file(text string, r choices) choices {
 	r.Model, r.Input = "-", strings.NewReader("format = 1\n"+text)
 	return r
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestRPentomino(t *testing.T) {
-	r := begin(t, build(t, request{Pattern: "r-pentomino", Edges: "infinite", Generations: 1103}))
+	r := begin(t, build(t, choices{Pattern: "r-pentomino", Edges: "infinite", Generations: 1103}))
 	if got := measures(t, step(t, r, 1103))["population"]; got != 116 {
 		t.Errorf("the population is %v, want 116", got)
 	}
@@ -34,7 +34,7 @@ func TestThePlaneEqualsGollysInPlace(t *testing.T) {
 		{"#CXRLE Pos=-3,2\nx = 4, y = 3, rule = 345/2/4\n2A.B$.3A$C.2A!", 90},
 		{"#CXRLE Pos=4,4\nx = 8, y = 3, rule = B3/S23\n6bo$2o$bo3b3o!", 129},
 	} {
-		s := build(t, request{Pattern: "-", Input: strings.NewReader(c.rle), Edges: "infinite", Generations: c.generations})
+		s := build(t, choices{Pattern: "-", Input: strings.NewReader(c.rle), Edges: "infinite", Generations: c.generations})
 		start := c.rle
 		if !strings.HasPrefix(start, "#CXRLE") { // a file without a position is centered
 			start = "#CXRLE Pos=-1,-1\n" + start
@@ -65,8 +65,8 @@ func TestThePlaneEqualsALargeBoard(t *testing.T) {
 stocks.x = { initial = "0" }
 flows.f = { to = "x", equation = "WEST(WEST(x)) / 2 + SOUTH(x) / 4 - x / 2" }
 measures = { total = "SUM(x)", touched = "SUM(x > 0)" }`
-	plane := build(t, file(text, request{Cells: []string{"A1"}, Edges: "infinite", Generations: 25}))
-	large := build(t, file(text, request{Cells: []string{"AZ3"}, Rows: 60, Cols: 70}))
+	plane := build(t, file(text, choices{Cells: []string{"A1"}, Edges: "infinite", Generations: 25}))
+	large := build(t, file(text, choices{Cells: []string{"AZ3"}, Rows: 60, Cols: 70}))
 	filled := func(s *sim.Setup) []float64 {
 		return slices.DeleteFunc(field(t, step(t, begin(t, s), 25), "x"), func(x float64) bool { return x == 0 })
 	}
@@ -78,7 +78,7 @@ measures = { total = "SUM(x)", touched = "SUM(x > 0)" }`
 func TestAFailureOnThePlaneNamesACellOfTheGrownBoard(t *testing.T) {
 	s := build(t, file(`
 stocks.x = { initial = "0" }
-flows.f = { to = "x", equation = "IF x = 5 THEN 1 / (x - 5) ELSE (x > 0) + EAST(x = 1)" }`, request{Cells: []string{"A1"}, Edges: "infinite"}))
+flows.f = { to = "x", equation = "IF x = 5 THEN 1 / (x - 5) ELSE (x > 0) + EAST(x = 1)" }`, choices{Cells: []string{"A1"}, Edges: "infinite"}))
 	if got, want := fmt.Sprint(s.Each(t.Context(), readMeasures)), "cell B6, generation 4: f runs into division by zero"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -87,26 +87,26 @@ flows.f = { to = "x", equation = "IF x = 5 THEN 1 / (x - 5) ELSE (x > 0) + EAST(
 func TestWhatThePlaneRefuses(t *testing.T) {
 	const stock = "stocks.x = { initial = \"0\" }\n"
 	for _, c := range []struct {
-		request
+		choices
 		want string
 	}{
-		{request{Rule: "B03/S23"}, "empty space does not stay empty, because change is 1 there"},
-		{request{Constants: constants{"BIRTH#": 0}}, "empty space does not stay empty"},
-		{request{Model: "forest-fire"}, "depend on the draw luck"},
-		{request{Model: "ising"}, "cannot run with infinite edges"},
-		{request{Model: "percolation"}, "no last row or column"},
-		{file(stock+`flows.f = { to = "x", equation = "TIME = 9" }`, request{}), "depend on the built-in name TIME"},
-		{file(stock+`flows.f = { to = "x", equation = "x * NEIGHBORS(x = 0)" }`, request{}), "x = 0 is 1 there"},
-		{file2(stock+`flows.f = { to = "x", equation = "SUM(x) > 3" }`, request{}), "depend on SUM(x), which is of the whole board"},
-		{request{Pattern: "glider", Generations: 1_000_000}, "by generation 369 the pattern needs a 101x100 board"},
-		{request{Pattern: "glider-gun", Generations: 1_000_000}, "limit of 10,000,000,000 cell-steps"},
-		{file(stock+`flows.f = { to = "x", equation = "NEIGHBORS(x) / 8 - x" }`, request{Cells: []string{"A1"}, Generations: 100_000}),
+		{choices{Rule: "B03/S23"}, "empty space does not stay empty, because change is 1 there"},
+		{choices{Constants: constants{"BIRTH#": 0}}, "empty space does not stay empty"},
+		{choices{Model: "forest-fire"}, "depend on the draw luck"},
+		{choices{Model: "ising"}, "cannot run with infinite edges"},
+		{choices{Model: "percolation"}, "no last row or column"},
+		{file(stock+`flows.f = { to = "x", equation = "TIME = 9" }`, choices{}), "depend on the built-in name TIME"},
+		{file(stock+`flows.f = { to = "x", equation = "x * NEIGHBORS(x = 0)" }`, choices{}), "x = 0 is 1 there"},
+		{file2(stock+`flows.f = { to = "x", equation = "SUM(x) > 3" }`, choices{}), "depend on SUM(x), which is of the whole board"},
+		{choices{Pattern: "glider", Generations: 1_000_000}, "by generation 369 the pattern needs a 101x100 board"},
+		{choices{Pattern: "glider-gun", Generations: 1_000_000}, "limit of 10,000,000,000 cell-steps"},
+		{file(stock+`flows.f = { to = "x", equation = "NEIGHBORS(x) / 8 - x" }`, choices{Cells: []string{"A1"}, Generations: 100_000}),
 			"by generation 34 the pattern needs a 71x71 board, and 100,000 generations of that pass the infinite plane's limit of 500,000,000"},
-		{request{Pattern: "lwss", Generations: 30_000}, "outgrows the largest board"},
+		{choices{Pattern: "lwss", Generations: 30_000}, "outgrows the largest board"},
 	} {
 		c.Edges = "infinite"
 		if _, _, err := c.Build(t.Context()); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%+v: got %v, want %q", c.request, err, c.want)
+			t.Errorf("%+v: got %v, want %q", c.choices, err, c.want)
 		}
 	}
 }
@@ -121,7 +121,7 @@ peak = "HIGHEST(x)"
 share = "MEAN(x)"
 percent = "100 * share"
 gaps = "SUM(x = 0)"
-moment = "SUM(x * ROW)"`, request{Edges: "infinite", Rows: 2, Cols: 2, Generations: 7})
+moment = "SUM(x * ROW)"`, choices{Edges: "infinite", Rows: 2, Cols: 2, Generations: 7})
 	var seen []int
 	r.Progress = func(done, total int) { seen = append(seen, done, total) }
 	s, notes, err := r.Build(t.Context())

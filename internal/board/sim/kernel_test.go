@@ -15,8 +15,8 @@ var widths = []int{1, 2, 3, 31, 63, 64, 65, 127, 128, 129, 200}
 
 func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
 
-func randomBoard(rng *rand.Rand) request {
-	r := request{Rows: pick(rng, 1, 2, 3, 7), Cols: pick(rng, widths...), Edges: pick(rng, bothEdges...)}
+func randomBoard(rng *rand.Rand) choices {
+	r := choices{Rows: pick(rng, 1, 2, 3, 7), Cols: pick(rng, widths...), Edges: pick(rng, bothEdges...)}
 	if rng.IntN(20) == 0 {
 		r.Rows = 140 // more words than go through the gates at once
 	}
@@ -167,23 +167,23 @@ func TestKernelEqualsGeneralOnRandomModels(t *testing.T) {
 
 func TestWhichModelsTakeTheKernel(t *testing.T) {
 	for _, c := range []struct {
-		request
+		choices
 		want bool
 	}{
-		{request{Random: new(0.4)}, true},
-		{request{Rule: "B36/S23"}, true},
-		{request{Rule: "B013/S2V"}, true},
-		{request{Rule: "B2/S345/C4"}, true},
-		{request{Rule: "B2/S345/C256"}, true},
-		{request{Model: "percolation"}, true},
-		{file("stocks.x = 0\nflows.f = { to = \"x\", equation = \"(NEIGHBORS(x) = 1) - x\" }", request{}), true},
-		{file("stocks.x = 0\nflows.f = { to = \"x\", equation = \"NEIGHBORS(x) = 1\" }", request{}), false},
-		{file("stocks.x = 0.5", request{}), false},
-		{request{Model: "forest-fire"}, false},
-		{request{Model: "ising"}, false},
+		{choices{Random: new(0.4)}, true},
+		{choices{Rule: "B36/S23"}, true},
+		{choices{Rule: "B013/S2V"}, true},
+		{choices{Rule: "B2/S345/C4"}, true},
+		{choices{Rule: "B2/S345/C256"}, true},
+		{choices{Model: "percolation"}, true},
+		{file("stocks.x = 0\nflows.f = { to = \"x\", equation = \"(NEIGHBORS(x) = 1) - x\" }", choices{}), true},
+		{file("stocks.x = 0\nflows.f = { to = \"x\", equation = \"NEIGHBORS(x) = 1\" }", choices{}), false},
+		{file("stocks.x = 0.5", choices{}), false},
+		{choices{Model: "forest-fire"}, false},
+		{choices{Model: "ising"}, false},
 	} {
 		c.Rows, c.Cols = 512, 512
-		r := step(t, begin(t, build(t, c.request)), 1)
+		r := step(t, begin(t, build(t, c.choices)), 1)
 		// Nothing is unpacked only if the kernel gave every measure too.
 		if measures(t, r); r.OnKernel() != c.want || r.Unpacked() == c.want {
 			t.Errorf("%v: on the kernel %t, unpacked %t", r.Setup.Flags, r.OnKernel(), r.Unpacked())
@@ -192,14 +192,14 @@ func TestWhichModelsTakeTheKernel(t *testing.T) {
 }
 
 func TestASmallBoardTakesTheKernelOnlyInALongRun(t *testing.T) {
-	r := begin(t, build(t, request{}))
+	r := begin(t, build(t, choices{}))
 	if step(t, r, 10).OnKernel() || !step(t, r, 100).OnKernel() {
 		t.Error("want the general evaluator at generation 10, and the kernel at 110")
 	}
 }
 
 func TestEnvAtAndFieldsSeeThePackedStocks(t *testing.T) {
-	s := build(t, request{Cells: []string{"B1,B2,B3"}})
+	s := build(t, choices{Cells: []string{"B1,B2,B3"}})
 	bothWays(t, s, func(r *sim.Run) {
 		if got := step(t, r, 1).EnvAt(s.Size.Cell(1)).Say(); !strings.HasPrefix(got, "A2 is live and has 1 live neighbor,") {
 			t.Error(got)

@@ -11,7 +11,7 @@ import (
 )
 
 // file2 is file for format 2.
-func file2(text string, r request) request {
+func file2(text string, r choices) choices {
 	r.Model, r.Input = "-", strings.NewReader("format = 2\n"+text)
 	return r
 }
@@ -30,7 +30,7 @@ south = "SOUTH(x + 1, %[2]d)"
 high = "HIGHEST_NEIGHBOR(x + 1)"
 low = "LOWEST_NEIGHBOR(x + 1)"
 totals = "SUM(x) + 100 * HIGHEST(x) + 10000 * LOWEST(x * 2) + MEAN(x)"`, pick(rng, "moore", "von-neumann"), cells),
-			request{Rows: 1 + rng.IntN(5), Cols: 1 + rng.IntN(5), Edges: pick(rng, bothEdges...)}))
+			choices{Rows: 1 + rng.IntN(5), Cols: 1 + rng.IntN(5), Edges: pick(rng, bothEdges...)}))
 		x := make([]float64, s.Size.Cells())
 		for i := range x {
 			x[i] = float64(rng.IntN(19) - 9)
@@ -73,7 +73,7 @@ func TestKernelTakesOrDeclinesFormat2(t *testing.T) {
 		"IF MIN(NEIGHBORS(x = on), 3, 4) = 2 THEN on ELSE off": true, "EAST(x, 1)": true,
 		"EAST(x, 2)": false, "1 - HIGHEST_NEIGHBOR(x)": false, "LOWEST_NEIGHBOR(x)": false, "MOD(SUM(x) + x, 2)": false,
 	} {
-		if used := race(t, rng, build(t, file2(twoStates(next), request{Rows: 3, Cols: 70}))); used != want {
+		if used := race(t, rng, build(t, file2(twoStates(next), choices{Rows: 3, Cols: 70}))); used != want {
 			t.Errorf("%s: the kernel's use is %t", next, used)
 		}
 	}
@@ -81,7 +81,7 @@ func TestKernelTakesOrDeclinesFormat2(t *testing.T) {
 
 func TestFormat2OnTheInfinitePlane(t *testing.T) {
 	for next, want := range map[string]float64{"MAX(x, WEST(x, 3))": 11, "MAX(x, HIGHEST_NEIGHBOR(x))": 21 * 21, "LOWEST_NEIGHBOR(x)": 0} {
-		s := build(t, file2(twoStates(next), request{Rows: 1, Cols: 1, Cells: []string{"A1"}, Edges: "infinite", Generations: 10}))
+		s := build(t, file2(twoStates(next), choices{Rows: 1, Cols: 1, Cells: []string{"A1"}, Edges: "infinite", Generations: 10}))
 		if got := measures(t, step(t, begin(t, s), 10))["on"]; got != want || !slices.Equal(s.MeasuresOfBoard(), []string{"above"}) {
 			t.Errorf("%s: %v cells are on, want %v; the measures of the board are %v", next, got, want, s.MeasuresOfBoard())
 		}
@@ -103,7 +103,7 @@ func TestRoundingWarning(t *testing.T) {
 		"stocks.x = 0.3\nflows.f = { from = 'x', equation = 'IF x THEN 0.1 ELSE 0' }": "A1's f is 0.1 in generation 3, but may become 0",
 		x + `auxiliaries.a = "1 / (x * 0.29 - 58) > 0"`:                               "a spreadsheet rounds to 15 digits, and may then meet this when it recalculates: cell A1",
 	} {
-		warning, err := build(t, file(text, request{})).RoundingWarning(t.Context())
+		warning, err := build(t, file(text, choices{})).RoundingWarning(t.Context())
 		if got := warning.String(); err != nil || !strings.HasPrefix(got, want) || (got == "") != (want == "") {
 			t.Errorf("%s\n got %s, %v\nwant %s", text, got, err, want)
 		}

@@ -70,7 +70,7 @@ func equalsPlain(t *testing.T, s *sim.Setup, start []int, flow func(stock, live 
 func TestAll729TriplesEqualThePlainRules(t *testing.T) {
 	rng := seeded(3)
 	for _, edges := range bothEdges {
-		base := build(t, request{Rows: 9, Cols: 11, Edges: edges})
+		base := build(t, choices{Rows: 9, Cols: 11, Edges: edges})
 		for triple := range 729 {
 			s, birth, least, most := *base, triple/81, triple/9%9, triple%9
 			for name, value := range map[string]int{"BIRTH#": birth, "NEIGHBOR_MIN": least, "NEIGHBOR_MAX": most} {
@@ -90,7 +90,7 @@ func TestEveryTinyBoard(t *testing.T) {
 	for _, size := range [][2]int{{1, 1}, {1, 2}, {2, 1}, {1, 3}, {1, 5}, {5, 1}, {2, 2}, {2, 3}} {
 		for _, edges := range bothEdges {
 			for _, most := range []int{3, 5, 8} {
-				s := build(t, request{Rows: size[0], Cols: size[1], Edges: edges, Constants: constants{"NEIGHBOR_MAX": float64(most)}})
+				s := build(t, choices{Rows: size[0], Cols: size[1], Edges: edges, Constants: constants{"NEIGHBOR_MAX": float64(most)}})
 				for bits := range 1 << s.Size.Cells() {
 					board := make([]int, s.Size.Cells())
 					for i := range board {
@@ -102,14 +102,14 @@ func TestEveryTinyBoard(t *testing.T) {
 			}
 		}
 	}
-	alone := begin(t, build(t, request{Rows: 1, Cols: 1, Edges: "wrap", Cells: []string{"A1"}}))
+	alone := begin(t, build(t, choices{Rows: 1, Cols: 1, Edges: "wrap", Cells: []string{"A1"}}))
 	if got := field(t, alone, "crowd")[0]; got != 8 {
 		t.Errorf("a lone wrapped cell has %v neighbors, want 8", got)
 	}
 }
 
 func TestTheLecturesStep(t *testing.T) {
-	bothWays(t, build(t, request{Rows: 5, Cols: 6, Cells: strings.Fields("B2 B3 B4 B5 C4 C5 D2 D3")}), func(r *sim.Run) {
+	bothWays(t, build(t, choices{Rows: 5, Cols: 6, Cells: strings.Fields("B2 B3 B4 B5 C4 C5 D2 D3")}), func(r *sim.Run) {
 		if got, want := cellsOf(t, step(t, r, 1), ""), "A3 A4 B3 B5 C5 D3 D4"; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -122,7 +122,7 @@ func TestB0RulesEqualThePlainRules(t *testing.T) {
 	for i := range 40 {
 		r := randomRule(rng, 2, i%4 == 0)
 		r.Birth[0] = true
-		s := build(t, request{Rule: r.String(), Rows: 17, Cols: 19, Edges: pick(rng, bothEdges...)})
+		s := build(t, choices{Rule: r.String(), Rows: 17, Cols: 19, Edges: pick(rng, bothEdges...)})
 		equalsPlain(t, s, scatter(rng, s, 2), func(stock, live int) int {
 			if stock == 0 && r.Birth[live] || stock == 1 && r.Survival[live] {
 				return 1 - stock
@@ -140,7 +140,7 @@ func TestRandomBoardsEqualGolly(t *testing.T) {
 	}
 	for _, r := range rules {
 		for _, edges := range bothEdges {
-			asked := request{Rows: 3 + rng.IntN(25), Cols: pick(rng, 5, 10, 33, 64, 70), Edges: edges}
+			asked := choices{Rows: 3 + rng.IntN(25), Cols: pick(rng, 5, 10, 33, 64, 70), Edges: edges}
 			if r != rule.Life { // Life is the textbook's model, not the one with tables
 				asked.Rule = r.String()
 			}

@@ -27,7 +27,7 @@ func TestFailuresNameTheCellAndGeneration(t *testing.T) {
 		flow("-1") + `measures = { m = "SUM(1 / x)" }`:            "cell A1, generation 1: a measure's SUM runs into division by zero",
 		flow("0") + `stocks.y = { initial = "1 / (COLUMN - 2)" }`: "cell A2, generation 0: the initial value of y runs into division by zero",
 	} {
-		err := build(t, file(text, request{Rows: 30, Cols: 30})).Each(t.Context(), readMeasures)
+		err := build(t, file(text, choices{Rows: 30, Cols: 30})).Each(t.Context(), readMeasures)
 		if fmt.Sprint(err) != want {
 			t.Errorf("%s\n got %v\nwant %s", text, err, want)
 		}
@@ -38,7 +38,7 @@ func TestFailuresNameTheCellAndGeneration(t *testing.T) {
 func TestFieldsEqualTheTreeCellByCell(t *testing.T) {
 	rng := seeded(6)
 	for range 60 {
-		s := build(t, file(randomModel(rng), request{Rows: 5, Cols: 110, Edges: pick(rng, bothEdges...)}))
+		s := build(t, file(randomModel(rng), choices{Rows: 5, Cols: 110, Edges: pick(rng, bothEdges...)}))
 		for _, stock := range s.Model.Of(system.Stock) {
 			s.Start[stock.Slot] = randomStates(rng, stock, s.Size.Cells())
 		}
@@ -76,7 +76,7 @@ func TestWholeNumbersThatChangeWithTimeOrOutgrowAMemo(t *testing.T) {
 	r := begin(t, build(t, file(`
 stocks.x = { initial = "0", states = { low = 0, high = 1 } }
 flows.f = { to = "x", equation = "1" }
-auxiliaries = { timed = "(ROW > 0) * 2 * TIME", square = "x * x + 1 - 1" }`, request{Rows: 15, Cols: 20})))
+auxiliaries = { timed = "(ROW > 0) * 2 * TIME", square = "x * x + 1 - 1" }`, choices{Rows: 15, Cols: 20})))
 	r.Load(0, nil) // a loaded run may leave its states
 	for g := 0.0; g < 40; g++ {
 		if timed, square := field(t, r, "timed")[7], field(t, r, "square")[7]; timed != 2*g || square != g*g {
@@ -91,7 +91,7 @@ auxiliaries = { timed = "(ROW > 0) * 2 * TIME", square = "x * x + 1 - 1" }`, req
 }
 
 func TestEachAndAt(t *testing.T) {
-	s := build(t, request{Generations: 3})
+	s := build(t, choices{Generations: 3})
 	var times []int
 	if err := s.Each(t.Context(), func(r *sim.Run) error { times = append(times, r.Time()); return nil }); err != nil || !slices.Equal(times, []int{0, 1, 2, 3}) {
 		t.Errorf("Each visited %v, %v", times, err)

@@ -17,7 +17,7 @@ func TestAStockMustStayInItsStates(t *testing.T) {
 		{"a = 0.25, b = 0.5, c = 256", "0.25", "IF x = 0.25 THEN 0.25 ELSE 256 - x", "<nil>"},
 	} {
 		text := fmt.Sprintf("stocks.x = { initial = %q, states = { %s } }\nflows.f = { to = \"x\", equation = %q }", c.initial, c.states, c.flow)
-		if got := fmt.Sprint(build(t, file(text, request{Generations: 1000})).Each(t.Context(), readMeasures)); got != c.want {
+		if got := fmt.Sprint(build(t, file(text, choices{Generations: 1000})).Each(t.Context(), readMeasures)); got != c.want {
 			t.Errorf("%s\ngot  %s\nwant %s", text, got, c.want)
 		}
 	}

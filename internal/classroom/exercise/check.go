@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 )
 
@@ -45,9 +45,9 @@ func putChecks(sheet *xlsx.Sheet, f Field, answer Grid, shown string) {
 		formula := fmt.Sprintf(`IF(COUNTA(%[1]s)=0,"",IF(COUNTA(%[1]s)<COLUMNS(%[1]s),"%[2]s",IFERROR(IF(MOD(%[3]s,%[4]d)=%[5]d,"%[6]s","%[7]s"),"%[7]s")))`,
 			f.At.Add(row, 0).Span(1, Side), unfinishedMark, strings.Join(terms, "+"), modulus,
 			checksum(answer[row*Side:][:Side]), rightMark, wrongMark)
-		sheet.Formula(checks.At.Add(row, 0), xlsx.Style{Bold: true, Color: theme.Muted, Align: "center"}, formula, xlsx.Text(shown))
+		sheet.Formula(checks.At.Add(row, 0), xlsx.Style{Bold: true, Color: palette.Muted, Align: "center"}, formula, xlsx.Text(shown))
 	}
 	sheet.Highlight(checks,
-		xlsx.Highlight{When: checks.At.String() + "=" + xlsx.Quote(rightMark), Color: theme.Green},
-		xlsx.Highlight{When: checks.At.String() + "=" + xlsx.Quote(wrongMark), Color: theme.Red, Fill: theme.PaleRed})
+		xlsx.Highlight{When: checks.At.String() + "=" + xlsx.Quote(rightMark), Color: palette.Green},
+		xlsx.Highlight{When: checks.At.String() + "=" + xlsx.Quote(wrongMark), Color: palette.Red, Fill: palette.PaleRed})
 }

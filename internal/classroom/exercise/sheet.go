@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 )
@@ -46,17 +47,17 @@ func answerGrids(s Solution) []answerGrid {
 		answer: s.Flow, least: -1, most: 1, format: "+General;-General;0",
 		formula: fmt.Sprintf("IF(%[1]s=0,IF(%[2]s=%[3]s,1,0),IF(OR(%[2]s<%[4]s,%[2]s>%[5]s),-1,0))",
 			stock, count, ConstantFields[0].Name, ConstantFields[1].Name, ConstantFields[2].Name),
-		colors: []xlsx.Highlight{colored(Flow, 1, theme.Blue), colored(Flow, -1, theme.Amber)},
+		colors: []xlsx.Highlight{colored(Flow, 1, palette.Blue), colored(Flow, -1, palette.Amber)},
 	}, {
 		Field: Next, heading: "3. Stock at time 1", hint: "The stock at time 0 plus its flow.",
 		answer: s.Next, most: 1,
 		formula: fmt.Sprintf("%s+%s", stock, Flow.At),
-		colors:  []xlsx.Highlight{colored(Next, 1, theme.Ink)},
+		colors:  []xlsx.Highlight{colored(Next, 1, palette.Ink)},
 	}}
 }
 
 func colored(f Field, value int, fill string) xlsx.Highlight {
-	return xlsx.Highlight{When: fmt.Sprintf("%s=%d", f.At, value), Fill: fill, Color: theme.On(fill)}
+	return xlsx.Highlight{When: fmt.Sprintf("%s=%d", f.At, value), Fill: fill, Color: palette.On(fill)}
 }
 
 // WriteSheet writes a student's worksheet, or its key.
@@ -131,7 +132,7 @@ func (a *Assignment) putTask(sheet *xlsx.Sheet, top int) {
 		}
 	}
 	lines = append(lines, fmt.Sprintf("A full row shows %s if it is right and %s if it is not. Save this file as .xlsx and hand it in.", rightMark, wrongMark))
-	style := xlsx.Style{Color: theme.Navy, Fill: theme.Band}
+	style := xlsx.Style{Color: palette.Navy, Fill: palette.Band}
 	for i, line := range lines {
 		sheet.Text(margin(top+i), style, line)
 		sheet.Put(xlsx.Region{Range: margin(top+i).Add(0, 1).Span(1, pageCols-1), Style: style})
@@ -168,7 +169,7 @@ func putGiven(sheet *xlsx.Sheet, b Board) {
 	putFrame(sheet, Given, 2, "Given: stock at time 0",
 		fmt.Sprintf("%s is row B, column 4. Its spreadsheet address is %s.", example, Given.At.Add(example.Row, example.Col)))
 	sheet.Put(xlsx.Region{Range: Given.Range, Style: theme.Square, Numbers: b[:]})
-	sheet.Highlight(Given.Range, colored(Given, 1, theme.Ink))
+	sheet.Highlight(Given.Range, colored(Given, 1, palette.Ink))
 	for _, at := range Ring(Given.At) {
 		sheet.Set(at, theme.Ring, xlsx.Int(0))
 	}
@@ -204,7 +205,7 @@ func putQuestion(sheet *xlsx.Sheet, key bool) {
 	if key {
 		reply = xlsx.Text("A death is a negative flow. Without one, no cell could die, and the population could only grow.")
 	}
-	ruled := xlsx.Style{Color: theme.Ink, Rule: theme.Line, Unlocked: true}
+	ruled := xlsx.Style{Color: palette.Ink, Rule: palette.Line, Unlocked: true}
 	sheet.Height(question.Row+1, squareHeight)
 	sheet.Set(question.Add(1, 0), ruled, reply)
 	sheet.Put(xlsx.Region{Range: question.Add(1, 1).Span(1, pageCols-1), Style: ruled})

@@ -15,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/classroom/recalc"
 	"github.com/lifesheet/lifesheet/internal/files"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 )
@@ -126,7 +127,7 @@ func WriteWorkbook(ctx context.Context, w io.Writer, results []Result) error {
 				lines = max(lines, 1+int(float64(len([]rune(text)))/columns[col].width))
 			}
 			if columns[col].name == "status" && r.Status != OK {
-				style.Fill = theme.PaleRed
+				style.Fill = palette.PaleRed
 			}
 			sheet.Set(corner.Add(1+row, col), style, value)
 		}

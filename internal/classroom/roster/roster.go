@@ -227,5 +227,5 @@ func clean(text string) string {
 		}
 		return r
 	}, text)
-	return norm.NFC.String(strings.Join(strings.Fields(text), " "))
+	return norm.NFC.String(message.OneLine(text))
 }

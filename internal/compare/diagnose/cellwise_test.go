@@ -4,11 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
+	"github.com/lifesheet/lifesheet/internal/request"
 )
 
 func TestCellwiseEqualsTheSimulatorOnEveryFunction(t *testing.T) {
-	s, _, err := scenario.Request{Model: "../../../cmd/lifesheet/testdata/released/2/board.toml", Edges: "dead"}.Build(t.Context())
+	s, _, err := request.Request{Model: "../../../cmd/lifesheet/testdata/released/2/board.toml", Edges: "dead"}.Build(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

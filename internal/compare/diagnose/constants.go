@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -26,7 +26,7 @@ func (s *search) declaredConstants() (Finding, bool) {
 		f.Constants[c.Name], settings = c.File, append(settings, c.Name+" = "+expr.Format(c.File))
 	}
 	if setup.Rule != nil {
-		setup.Rule = scenario.RuleOf(setup.Model)
+		setup.Rule = request.RuleOf(setup.Model)
 		f.Rule = setup.Rule.String()
 	}
 	f.Detail = say("The run follows the file's own %s.", message.List(settings, "and"))

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/request"
 )
 
-func setupOf(t testing.TB, r scenario.Request) *sim.Setup {
+func setupOf(t testing.TB, r request.Request) *sim.Setup {
 	t.Helper()
 	s, _, err := r.Build(t.Context())
 	if err != nil {
@@ -38,23 +38,23 @@ func evidence(t testing.TB, made, model *sim.Setup, late int) *diagnose.Evidence
 
 func TestFind(t *testing.T) {
 	t.Parallel()
-	type request = scenario.Request
+	type choices = request.Request
 	for _, c := range []struct {
-		made, model request
+		made, model choices
 		late        int
 		name        diagnose.Name
 		detail      string
 	}{
-		{request{Edges: "wrap"}, request{}, 0, diagnose.WrappedEdges, "If that is meant, compare with --edges wrap."},
-		{request{}, request{Edges: "wrap"}, 0, diagnose.DeadEdges, "If that is meant, compare with --edges dead."},
-		{request{Rule: "B3/S12"}, request{}, 0, diagnose.CountsSelf, ""},
-		{request{Rule: "B3/S23V"}, request{}, 0, diagnose.FourNeighbors, ""},
-		{request{Rule: "B3/S012345678"}, request{}, 0, diagnose.Uniflow, "In Stella, make each flow a biflow."},
-		{request{}, request{}, 2, diagnose.TimeShift, "The file is 2 steps behind: its time 8 holds generation 6."},
-		{request{Rule: "B36/S23"}, request{}, 0, diagnose.OtherRule, "The changes follow the rule B36/S23."},
+		{choices{Edges: "wrap"}, choices{}, 0, diagnose.WrappedEdges, "If that is meant, compare with --edges wrap."},
+		{choices{}, choices{Edges: "wrap"}, 0, diagnose.DeadEdges, "If that is meant, compare with --edges dead."},
+		{choices{Rule: "B3/S12"}, choices{}, 0, diagnose.CountsSelf, ""},
+		{choices{Rule: "B3/S23V"}, choices{}, 0, diagnose.FourNeighbors, ""},
+		{choices{Rule: "B3/S012345678"}, choices{}, 0, diagnose.Uniflow, "In Stella, make each flow a biflow."},
+		{choices{}, choices{}, 2, diagnose.TimeShift, "The file is 2 steps behind: its time 8 holds generation 6."},
+		{choices{Rule: "B36/S23"}, choices{}, 0, diagnose.OtherRule, "The changes follow the rule B36/S23."},
 	} {
 		t.Run(string(c.name), func(t *testing.T) {
-			for _, r := range []*request{&c.made, &c.model} {
+			for _, r := range []*choices{&c.made, &c.model} {
 				r.Random, r.Rows, r.Cols, r.Generations = new(0.6), 60, 60, 6
 			}
 			e := evidence(t, setupOf(t, c.made), setupOf(t, c.model), c.late)

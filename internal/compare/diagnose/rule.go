@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/rule"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -214,7 +214,7 @@ func (t *outcomes) finding(r, model rule.Rule) Finding {
 }
 
 func (s *search) fitsRule(r rule.Rule) bool {
-	m, err := scenario.ModelFor(r)
+	m, err := request.ModelFor(r)
 	if err != nil {
 		return false
 	}

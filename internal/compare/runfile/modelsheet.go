@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsxread"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // editsKept is how many edits of each kind are listed for one block of one generation.

@@ -8,10 +8,10 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsxread"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // readOutputs looks for edits in the sheets that only show the Model sheet's

@@ -7,10 +7,10 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // WorkbookLayout is the Layout of a Model sheet.

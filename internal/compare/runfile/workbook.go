@@ -10,10 +10,10 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsxread"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // Workbook is a lifesheet workbook as someone has saved it.

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/rule"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
+	"github.com/lifesheet/lifesheet/internal/request"
 )
 
 func TestEveryFileIsListedUnderItsName(t *testing.T) {
@@ -37,7 +37,7 @@ func TestForRuleHoldsTheRule(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := scenario.RuleOf(m); got == nil || *got != want || len(m.Vars[m.StartStock].States) != want.States {
+		if got := request.RuleOf(m); got == nil || *got != want || len(m.Vars[m.StartStock].States) != want.States {
 			t.Errorf("the model of %s holds %v", name, got)
 		}
 	}
@@ -45,7 +45,7 @@ func TestForRuleHoldsTheRule(t *testing.T) {
 
 func TestEverySentenceIsSaidOfSomeCell(t *testing.T) {
 	for _, name := range builtin.Names() {
-		s, _, err := scenario.Request{Model: name, Random: new(0.3), Rows: 30, Cols: 30}.Build(t.Context())
+		s, _, err := request.Request{Model: name, Random: new(0.3), Rows: 30, Cols: 30}.Build(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -65,7 +65,7 @@ func TestEverySentenceIsSaidOfSomeCell(t *testing.T) {
 
 // The first workbook opens on B4 at generation 0, and runs for 40.
 func TestTheDefaultStartChangesB4AndNeverRepeats(t *testing.T) {
-	s, _, err := scenario.Request{}.Build(t.Context())
+	s, _, err := request.Request{}.Build(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -93,7 +93,7 @@ func fraction(e entry, fallback float64, advice string) float64 {
 }
 
 func (p *plainParser) declare(e entry, kind system.Kind) {
-	def := &plain.Def{Name: fold(e.name()), Kind: kind}
+	def := &plain.Def{Name: message.OneLine(e.name()), Kind: kind}
 	def.Locate = func(int) (line, column int) { return e.src.position(e.place.key) }
 	def.Line, _ = def.Locate(0)
 	key := expr.Key(def.Name)
@@ -217,7 +217,7 @@ func (p *plainParser) chart(e entry) {
 			e.fail("%q is not a stock, flow, auxiliary or constant%s", name, message.Hint(name, p.names(shown...)))
 		}
 	}
-	p.Charts = append(p.Charts, plain.Chart{Title: fold(e.name()), Variables: names})
+	p.Charts = append(p.Charts, plain.Chart{Title: message.OneLine(e.name()), Variables: names})
 }
 
 func (p *plainParser) names(kinds ...system.Kind) []string {

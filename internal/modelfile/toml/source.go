@@ -186,10 +186,7 @@ func read[T scalar](e entry, what string, fallback T) T {
 
 func (e entry) text() string { return read(e, "a text in quotes", "") }
 
-func (e entry) line() string { return fold(e.text()) }
-
-// fold makes each run of spaces and line breaks one space.
-func fold(text string) string { return strings.Join(strings.Fields(text), " ") }
+func (e entry) line() string { return message.OneLine(e.text()) }
 
 func (e entry) number(fallback float64) float64 {
 	v := read(e, "a number", fallback)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -107,7 +108,7 @@ func (r *reader) withPipelines(entries []entry) []entry {
 			continue
 		}
 		x, input := e.equation[:at[0]], args[0].source()
-		time, pipeline := oneLine(last.text[last.tokens[0].Pos:last.tokens[colon].Pos]), last.text[last.tokens[colon].Pos+1:last.end]
+		time, pipeline := message.OneLine(last.text[last.tokens[0].Pos:last.tokens[colon].Pos]), last.text[last.tokens[colon].Pos+1:last.end]
 		out[len(out)-1].equation = fmt.Sprintf("%s = DELAY3(%s, %s)", x, input, time)
 		out = append(out, entry{line: e.line, equation: fmt.Sprintf("%s = INTEG((%s) - %s, (%[2]s) * (%[4]s))", pipeline, input, x, time)})
 	}

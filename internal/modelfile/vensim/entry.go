@@ -64,7 +64,7 @@ func splitEntries(text string) ([]entry, error) {
 		}
 		fields := append(strings.SplitN(take(bar), "~", 5), "", "")
 		take(1)
-		e.units, e.comment = oneLine(fields[1]), oneLine(fields[2])
+		e.units, e.comment = message.OneLine(fields[1]), message.OneLine(fields[2])
 		// A bar that was left out would hide the next equation in a comment.
 		if len(fields) > 6 && strings.ContainsAny(fields[2]+fields[3], "=(:") {
 			return nil, at(e.line, "", errors.New("the equation has too many ~; a | is missing at its end"))
@@ -145,8 +145,6 @@ func equationEnd(text string) (int, error) {
 	}
 	return 0, errCutShort
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // splitUnits takes the range off "people [0,100,5]".
 func splitUnits(field string) (string, *plain.Range) {

@@ -71,7 +71,7 @@ func nextToken(text string) (t expr.Token, size int) {
 		return expr.Token{Kind: expr.Sign, Text: text[:size]}, size
 	}
 	found := strings.TrimRightFunc(bareName.FindString(text), unicode.IsSpace)
-	return expr.Token{Kind: expr.Quoted, Text: oneLine(found)}, len(found)
+	return expr.Token{Kind: expr.Quoted, Text: message.OneLine(found)}, len(found)
 }
 
 // cleanName gives a name without its quotes and line breaks.
@@ -79,7 +79,7 @@ func cleanName(name string) string {
 	if name = strings.TrimSpace(name); len(name) > 1 && name[0] == '"' && name[len(name)-1] == '"' {
 		name = unescape.Replace(name[1 : len(name)-1])
 	}
-	return oneLine(name)
+	return message.OneLine(name)
 }
 
 // cursor reads the tokens of an equation. It keeps its first mistake, and sees
@@ -173,7 +173,7 @@ func (c *cursor) source() string {
 	if len(c.tokens) == 0 {
 		return ""
 	}
-	return oneLine(c.text[c.tokens[0].Pos:c.end])
+	return message.OneLine(c.text[c.tokens[0].Pos:c.end])
 }
 
 // call splits an equation that is one call into its function's key and its

@@ -127,7 +127,7 @@ func (r *reader) statements(text string) ([]*statement, error) {
 		case strings.HasPrefix(e.equation, "*"):
 			// The heading of a group. One that opens the file has the model's own comment.
 			if i == 0 && !strings.Contains(e.equation, ".Control") {
-				r.draft.About = oneLine(e.units + " " + e.comment)
+				r.draft.About = message.OneLine(e.units + " " + e.comment)
 			}
 		case strings.HasPrefix(mark, ":END"):
 			open = nil

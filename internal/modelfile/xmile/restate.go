@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -70,9 +71,9 @@ func restate(m *plain.Model) *restated {
 }
 
 func safeName(name string) string {
-	safe := oneLine(strings.Map(allowed, notInName.Replace(name)))
+	safe := message.OneLine(strings.Map(allowed, notInName.Replace(name)))
 	if key := expr.Key(safe); key == "" || IsReserved(key) || slices.Contains(keywords, key) {
-		return oneLine(safe + " value")
+		return message.OneLine(safe + " value")
 	}
 	return safe
 }

@@ -28,7 +28,7 @@ func displayName(text string) string {
 			return name
 		}
 	}
-	return oneLine(unescape.Replace(text))
+	return message.OneLine(unescape.Replace(text))
 }
 
 // identifier reads a name that stands alone, as in <inflow>. Some programs
@@ -66,7 +66,7 @@ func scanName(text string) (name string, size int, quoted bool) {
 	if inQuotes {
 		return "", -1, true
 	}
-	return oneLine(unescape.Replace(out.String())), size, quoted
+	return message.OneLine(unescape.Replace(out.String())), size, quoted
 }
 
 // scan splits an equation into tokens. Its error is an *expr.Error.

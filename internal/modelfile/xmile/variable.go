@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/array"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -134,8 +135,8 @@ func (v *variable) define(e *element) plain.Def {
 	}
 	def := plain.Def{
 		Name: v.name, Kind: kinds[v.tag], Module: m.path, Line: e.line, Hidden: v.isTrue(helperMark),
-		Eq: m.equation(v.name, eqn), Text: oneLine(eqn.content()), Initial: m.equation(v.name, part("init_eqn")),
-		Units: oneLine(part("units").content()), About: plainText(part("doc").content()), Range: rangeOf(part("range")),
+		Eq: m.equation(v.name, eqn), Text: message.OneLine(eqn.content()), Initial: m.equation(v.name, part("init_eqn")),
+		Units: message.OneLine(part("units").content()), About: plainText(part("doc").content()), Range: rangeOf(part("range")),
 		NonNegative: m.isNonNegative(v.tag, e, v.element),
 		Inflows:     v.flows(e, "inflow"), Outflows: v.flows(e, "outflow"),
 		Conveyor: v.conveyor(part("conveyor"), eqn),
@@ -261,8 +262,6 @@ func rangeOf(e *element) *plain.Range {
 	return r
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 var (
 	isHTML = regexp.MustCompile(`(?i)<(!doctype|html|body|p|br|span|div)\b`)
 	markup = regexp.MustCompile(`(?is)<head.*?</head>|<style.*?</style>|</?p\b[^>]*>|<br[^>]*>`)
@@ -274,5 +273,5 @@ func plainText(text string) string {
 	if isHTML.MatchString(text) {
 		text = html.UnescapeString(anyTag.ReplaceAllString(markup.ReplaceAllString(text, " "), ""))
 	}
-	return oneLine(text)
+	return message.OneLine(text)
 }

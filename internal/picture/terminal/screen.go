@@ -15,8 +15,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/board/textboard"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/picture"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 )
 
 // Colors is how many colors a terminal shows.
@@ -146,11 +146,11 @@ func (s *Screen) squares(_ grid.Cell, size grid.Size) []string {
 		for col := range size.Cols {
 			switch sw := s.at(row, col); {
 			case sw.Numeral != "" && len(sw.Numeral) <= 2:
-				line.add(theme.On(sw.Color), sw.Color, fmt.Sprintf("%2s", sw.Numeral))
-			case sw.Color == theme.Paper: // a dot lets the eye count empty cells
-				line.add(theme.Line, sw.Color, " ·")
+				line.add(palette.On(sw.Color), sw.Color, fmt.Sprintf("%2s", sw.Numeral))
+			case sw.Color == palette.Paper: // a dot lets the eye count empty cells
+				line.add(palette.Line, sw.Color, " ·")
 			default:
-				line.add(theme.Line, sw.Color, "  ")
+				line.add(palette.Line, sw.Color, "  ")
 			}
 		}
 		lines = append(lines, line.String()+resetColors)
@@ -223,7 +223,7 @@ func (p *coloredLine) add(ink, fill, text string) {
 
 // code spells a color for an escape sequence.
 func (c Colors) code(hex string) string {
-	rgb := theme.RGB(hex)
+	rgb := palette.RGB(hex)
 	if c == TrueColor {
 		return fmt.Sprintf("2;%d;%d;%d", rgb.R, rgb.G, rgb.B)
 	}

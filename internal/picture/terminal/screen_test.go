@@ -8,11 +8,11 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/request"
 )
 
-func build(t *testing.T, r scenario.Request) *sim.Setup {
+func build(t *testing.T, r request.Request) *sim.Setup {
 	t.Helper()
 	s, _, err := r.Build(t.Context())
 	if err != nil {
@@ -21,19 +21,19 @@ func build(t *testing.T, r scenario.Request) *sim.Setup {
 	return s
 }
 
-func custom(stock string) scenario.Request {
-	return scenario.Request{Model: "-", Generations: 2, Input: strings.NewReader("format = 1\nname = \"test\"\ntitle = \"a\\u001b[2Jb\"\n" +
+func custom(stock string) request.Request {
+	return request.Request{Model: "-", Generations: 2, Input: strings.NewReader("format = 1\nname = \"test\"\ntitle = \"a\\u001b[2Jb\"\n" +
 		"[stocks]\ns = { " + stock + " }\n[flows.f]\nto = \"s\"\nequation = \"-s / 2\"\n")}
 }
 
 var colorCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 func TestScreenFitsAnyWindow(t *testing.T) {
-	for name, r := range map[string]func() scenario.Request{
-		"alive":  func() scenario.Request { return scenario.Request{} },
-		"":       func() scenario.Request { return scenario.Request{Rows: 101, Cols: 1001, Random: new(0.3)} },
-		"change": func() scenario.Request { return scenario.Request{Rows: 30, Cols: 30} },
-		"s":      func() scenario.Request { return custom(`initial = "ROW / 3"`) },
+	for name, r := range map[string]func() request.Request{
+		"alive":  func() request.Request { return request.Request{} },
+		"":       func() request.Request { return request.Request{Rows: 101, Cols: 1001, Random: new(0.3)} },
+		"change": func() request.Request { return request.Request{Rows: 30, Cols: 30} },
+		"s":      func() request.Request { return custom(`initial = "ROW / 3"`) },
 	} {
 		s := build(t, r())
 		s.Generations = 0
@@ -63,7 +63,7 @@ func TestScreenFitsAnyWindow(t *testing.T) {
 }
 
 func TestScreenFindsThePattern(t *testing.T) {
-	s := build(t, scenario.Request{Rows: 200, Cols: 200, Cells: []string{"CA150", "CA151", "CA152"}})
+	s := build(t, request.Request{Rows: 200, Cols: 200, Cells: []string{"CA150", "CA151", "CA152"}})
 	run, err := s.Begin()
 	if err != nil {
 		t.Fatal(err)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/message"
 )
 
 // The size of a sheet.
@@ -48,8 +48,8 @@ func (r Ref) Span(rows, cols int) Range { return Range{r, rows, cols} }
 // To gives the range from r to last.
 func (r Ref) To(last Ref) Range { return r.Span(last.Row-r.Row+1, last.Col-r.Col+1) }
 
-// ColumnName gives the letters of a column. A sheet letters its columns as a board letters its rows.
-func ColumnName(col int) string { return grid.RowName(col - 1) }
+// ColumnName gives the letters of a column.
+func ColumnName(col int) string { return message.Letters(col - 1) }
 
 // Range is a rectangle of cells.
 type Range struct {

@@ -9,6 +9,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -62,8 +64,8 @@ func (b *book) square(v *system.Var) xlsx.Style {
 		s.Size = min(s.Size, 9)
 	}
 	if v.Kind == system.Stock {
-		if color := automaton.LooksOf(v)[0].Color; color != theme.Paper {
-			s.Fill, s.Color = color, theme.On(color)
+		if color := automaton.LooksOf(v)[0].Color; color != palette.Paper {
+			s.Fill, s.Color = color, palette.On(color)
 		}
 	}
 	return s
@@ -80,7 +82,7 @@ func (b *book) isCount(v *system.Var) bool {
 func (b *book) highlights(v *system.Var, cell xlsx.Ref) []xlsx.Highlight {
 	var rules []xlsx.Highlight
 	add := func(test, fill string) {
-		rules = append(rules, xlsx.Highlight{When: cell.String() + test, Fill: fill, Color: theme.On(fill), Bold: v.Kind == system.Flow && v.Whole})
+		rules = append(rules, xlsx.Highlight{When: cell.String() + test, Fill: fill, Color: palette.On(fill), Bold: v.Kind == system.Flow && v.Whole})
 	}
 	switch {
 	case v.Kind == system.Stock:
@@ -92,13 +94,13 @@ func (b *book) highlights(v *system.Var, cell xlsx.Ref) []xlsx.Highlight {
 			}
 		}
 	case v.Kind == system.Flow && v.Whole:
-		add(">0", theme.Blue)
-		add("<0", theme.Amber)
+		add(">0", palette.Blue)
+		add("<0", palette.Amber)
 	case v.Kind == system.Flow: // most cells have some flow, so pale colors keep the numbers legible
-		add(">0", paleBlue)
-		add("<0", paleAmber)
+		add(">0", palette.FlowBlue)
+		add("<0", palette.PaleAmber)
 	case v.Kind == system.Auxiliary && v.Eq.Op.IsTruth():
-		add("=1", theme.Line)
+		add("=1", palette.Line)
 	}
 	return rules
 }
@@ -109,15 +111,13 @@ func unlessEmpty(cell xlsx.Ref, rules ...xlsx.Highlight) []xlsx.Highlight {
 	if len(rules) == 0 {
 		return nil
 	}
-	return append([]xlsx.Highlight{{When: cell.String() + `=""`, Fill: theme.Paper}}, rules...)
+	return append([]xlsx.Highlight{{When: cell.String() + `=""`, Fill: palette.Paper}}, rules...)
 }
 
 // alarm marks a cell in red.
 func alarm(when string) xlsx.Highlight {
-	return xlsx.Highlight{When: when, Fill: theme.PaleRed, Color: theme.Red, Bold: true}
+	return xlsx.Highlight{When: when, Fill: palette.PaleRed, Color: palette.Red, Bold: true}
 }
-
-const paleBlue, paleAmber, palePink = "CFE5F3", "FCE9C8", "FADCEC"
 
 // rowLetters and columnNumbers label a board.
 func (b *book) rowLetters(r xlsx.Range) xlsx.Region {
@@ -157,7 +157,7 @@ func heading(v *system.Var) string {
 	if label == v.Name {
 		label = strings.ReplaceAll(label, "_", " ")
 	}
-	return parts.Capitalize(label)
+	return message.Capitalize(label)
 }
 
 // namedHeading is heading with the name that equations use, where that is another word.

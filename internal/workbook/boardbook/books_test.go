@@ -6,16 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 )
 
-type request = scenario.Request
+type choices = request.Request
 
 type constants = map[string]float64
 
-func setupOf(t testing.TB, r request) *sim.Setup {
+func setupOf(t testing.TB, r choices) *sim.Setup {
 	t.Helper()
 	s, _, err := r.Build(t.Context())
 	if err != nil {
@@ -33,20 +33,20 @@ func write(t testing.TB, s *sim.Setup, o Options) []byte {
 	return out.Bytes()
 }
 
-func build(t testing.TB, r request) []byte {
+func build(t testing.TB, r choices) []byte {
 	t.Helper()
 	return write(t, setupOf(t, r), Options{})
 }
 
 // samples has every model, both ways of writing formulas (plain, and shared on
 // tall boards), and the extreme sizes.
-var samples = map[string]request{
+var samples = map[string]choices{
 	"textbook":    {},
 	"wrapped":     {Rows: 7, Cols: 12, Edges: "wrap", Random: new(0.4), Generations: 6, Constants: constants{"BIRTH#": 2, "NEIGHBOR_MAX": 4}},
 	"1x1":         {Rows: 1, Cols: 1, Cells: []string{"A1"}, Edges: "wrap", Generations: 2},
 	"1x30":        {Rows: 1, Cols: 30, Random: new(0.6), Generations: 2},
 	"30x1":        {Rows: 30, Cols: 1, Random: new(0.6), Generations: 2},
-	"start only":  {Generations: scenario.StartOnly},
+	"start only":  {Generations: request.StartOnly},
 	"repeating":   {Rows: 5, Cols: 5, Cells: []string{"B2", "B3", "B4", "E5"}, Generations: 6},
 	"50x150":      {Rows: 50, Cols: 150, Random: new(0.4), Edges: "wrap", Generations: 1},
 	"infinite":    {Rows: 3, Cols: 3, Pattern: "glider", Edges: "infinite", Generations: 8},
@@ -94,7 +94,7 @@ func TestEnginesAgreeWithEveryCachedValue(t *testing.T) {
 
 func TestPlantedValueIsCaught(t *testing.T) {
 	t.Parallel()
-	planted := testkit.Plant(t, build(t, request{Generations: 1}), "Model!AF8", 0)
+	planted := testkit.Plant(t, build(t, choices{Generations: 1}), "Model!AF8", 0)
 	for _, engine := range testkit.Engines {
 		got := testkit.Diff(testkit.Open(t, planted), testkit.Open(t, engine.Recalc(t, planted)[0]))
 		if len(got) != 1 || !strings.HasPrefix(got[0], "Model!AF8: want 0, got 1 ") {

@@ -4,11 +4,12 @@ import (
 	"fmt"
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/layout"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/system/noise"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -25,7 +26,7 @@ func (b *book) writeChance(s *xlsx.Sheet) {
 		name  string
 		value int
 	}{{modulusCell, layout.ModulusName, noise.P}, {firstSaltCell, "Add first", noise.FirstSalt}, {lastSaltCell, "Add last", noise.LastSalt}} {
-		s.Text(fixed.cell.Add(0, -1), xlsx.Style{Bold: true, Color: theme.Ink, Align: "right"}, fixed.name)
+		s.Text(fixed.cell.Add(0, -1), xlsx.Style{Bold: true, Color: palette.Ink, Align: "right"}, fixed.name)
 		s.Set(fixed.cell, theme.Entry, xlsx.Int(fixed.value))
 	}
 	s.Name(layout.ModulusName, modulusCell.Span(1, 1))

@@ -4,19 +4,15 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
-	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
-var (
-	lineColors = []string{theme.Ink, theme.Blue, theme.Rust, theme.Green, theme.Pink, theme.Muted}
-	// Not blue, which on the boards means a flow above 0.
-	barColors = []string{theme.Muted, theme.Green, theme.Rust, theme.Navy}
-)
+// Not blue, which on the boards means a flow above 0.
+var barColors = []string{palette.Muted, palette.Green, palette.Rust, palette.Navy}
 
 // writeCharts draws the measures and the picked cell's flows, and gives the
 // last row that they and the equations take. The first chart stands beside the
@@ -68,10 +64,10 @@ func (s *summary) measureChart() xlsx.Chart {
 	var names []string
 	for _, c := range s.measures {
 		i := len(chart.Series)
-		if !c.v.Charted || i == len(lineColors) {
+		if !c.v.Charted || i == len(palette.Measures) {
 			continue
 		}
-		series := c.series(lineColors[i])
+		series := c.series(palette.Measures[i])
 		if len(c.v.Colors) > 0 {
 			series.Color = c.v.Colors[0]
 		}
@@ -81,7 +77,7 @@ func (s *summary) measureChart() xlsx.Chart {
 			chart.YTitle = "value"
 		}
 	}
-	chart.Title = parts.Capitalize(message.List(names, "and"))
+	chart.Title = message.Capitalize(message.List(names, "and"))
 	return chart
 }
 

@@ -8,10 +8,11 @@ import (
 	"strconv"
 
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -106,7 +107,7 @@ func (b *book) writeCompare(sheet *xlsx.Sheet) error {
 	s.Columns(xlsx.Columns{From: 7, To: s.body.Last().Col, Style: xlsx.Style{Unlocked: true}})
 	s.Columns(xlsx.Columns{From: s.pastedTimes().At.Col, To: s.marks.Last().Col, Hidden: true})
 	s.Freeze(header, 0, s.headers.At)
-	s.Highlight(s.body, xlsx.Highlight{Fill: theme.Red, Color: theme.Paper, Bold: true,
+	s.Highlight(s.body, xlsx.Highlight{Fill: palette.Red, Color: palette.Paper, Bold: true,
 		When: fmt.Sprintf("INDEX(%s,MATCH(ROW()-ROW(%s),%s,0),MATCH(COLUMN()-COLUMN(%[2]s)+1,%[4]s,0))=%d", s.marks.Abs(), s.headers.At.Abs(), s.rows.Abs(), s.cols.Abs(), differs)})
 	s.writePasted()
 	s.writeWorkings()
@@ -125,7 +126,7 @@ func (b *book) writeCompare(sheet *xlsx.Sheet) error {
 func (s *compareSheet) writePasted() {
 	cells, head, entry := s.size.Cells(), theme.Input, theme.Input
 	head.Bold, head.Size = true, 10
-	entry.Size, entry.Border, entry.Shrink = 10, theme.Line, !s.stock().Whole
+	entry.Size, entry.Border, entry.Shrink = 10, palette.Line, !s.stock().Whole
 	if s.Pasted == nil {
 		s.Put(xlsx.Region{Range: s.headers.At.Span(1, cells+1), Style: head})
 	} else {
@@ -255,6 +256,6 @@ func (s *compareSheet) writeVerdict(differences, absent, cells, firstRow string)
 			parts.Live("IF("+others+`>0," Rows with other times, not compared: "&`+others+`&".","")`, ""))},
 	}...)
 	s.Sheet.Formula(at(3, 1), theme.Strong, verdict.Formula(), xlsx.Text(verdict.Value))
-	s.Highlight(at(3, 1).Span(1, 1), xlsx.Highlight{When: "SUM(" + differences + "," + absent + ")>0", Color: theme.Red},
-		xlsx.Highlight{When: compared + ">0", Color: theme.Green})
+	s.Highlight(at(3, 1).Span(1, 1), xlsx.Highlight{When: "SUM(" + differences + "," + absent + ")>0", Color: palette.Red},
+		xlsx.Highlight{When: compared + ">0", Color: palette.Green})
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/testkit"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
-var blinker = request{Rows: 3, Cols: 3, Cells: []string{"B1", "B2", "B3"}, Generations: 3}
+var blinker = choices{Rows: 3, Cols: 3, Cells: []string{"B1", "B2", "B3"}, Generations: 3}
 
 // paste types a table into the Compare sheet. Words that are numbers become numbers.
 func paste(t *testing.T, book []byte, table ...[]string) []byte {
@@ -70,7 +70,7 @@ func TestReport(t *testing.T) {
 
 	board := make([]float64, 40*40)
 	board[41] = 1
-	large := write(t, setupOf(t, request{Rows: 40, Cols: 40, Cells: []string{}, Generations: 1}), Options{Pasted: &Pasted{Source: "x", Boards: map[int][]float64{1: board}}})
+	large := write(t, setupOf(t, choices{Rows: 40, Cols: 40, Cells: []string{}, Generations: 1}), Options{Pasted: &Pasted{Source: "x", Boards: map[int][]float64{1: board}}})
 	shows(layout.Compare, "Values that differ or are missing: 1.", "B2\n", "Model!E53")(t, testkit.Open(t, large))
 
 	for _, fault := range slices.Concat(testkit.Lint(small), testkit.Lint(large)) {

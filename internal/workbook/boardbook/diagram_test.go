@@ -17,7 +17,7 @@ import (
 func TestDiagramFollowsTheViewer(t *testing.T) {
 	t.Parallel()
 	var trials []trial
-	for _, r := range []request{
+	for _, r := range []choices{
 		{Rows: 4, Cols: 5, Random: new(0.5), Generations: 2},
 		{Model: "ising", Rows: 4, Cols: 4, Generations: 2},
 		{Model: "../../../examples/traffic.toml", Cols: 9, Generations: 2},

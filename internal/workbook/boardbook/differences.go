@@ -3,10 +3,11 @@ package boardbook
 import (
 	"fmt"
 
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -17,7 +18,7 @@ func (b *book) writeDifferences(s *xlsx.Sheet) error {
 	header, count := b.writeNotes(s, 3)+1, 0
 	writeHeaders(s, header, "Generation", "Cell", "In the file", "In the model", "Address")
 	wrong := theme.Entry
-	wrong.Fill, wrong.Color = theme.PaleRed, theme.Red
+	wrong.Fill, wrong.Color = palette.PaleRed, palette.Red
 	err := b.markPasted(func(g int, pasted, model, marks []float64) {
 		for i, mark := range marks {
 			if mark == agrees {

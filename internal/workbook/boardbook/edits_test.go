@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/explain"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/testkit"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // trial is an edited workbook and a check of what an engine makes of it.
@@ -58,7 +58,7 @@ func shows(sheet string, texts ...string) func(*testing.T, *testkit.Book) {
 func TestEditedWorkbookEqualsAFreshOne(t *testing.T) {
 	t.Parallel()
 	var trials []trial
-	edit := func(name string, before, after request, edits testkit.Edits) {
+	edit := func(name string, before, after choices, edits testkit.Edits) {
 		want := testkit.Open(t, build(t, after))
 		if edits["START"] == "as after" {
 			edits["START"] = want.Numbers("START")
@@ -71,16 +71,16 @@ func TestEditedWorkbookEqualsAFreshOne(t *testing.T) {
 			}
 		}})
 	}
-	with := func(r request, seed int, c constants) request {
+	with := func(r choices, seed int, c constants) choices {
 		r.Seed, r.Constants = seed, c
 		return r
 	}
-	edit("life", request{}, request{Cells: []string{"A1", "A2", "B1", "C7", "D7", "J1", "J10"}, Edges: "wrap", Constants: constants{"BIRTH#": 2, "NEIGHBOR_MIN": 3, "NEIGHBOR_MAX": 5}},
+	edit("life", choices{}, choices{Cells: []string{"A1", "A2", "B1", "C7", "D7", "J1", "J10"}, Edges: "wrap", Constants: constants{"BIRTH#": 2, "NEIGHBOR_MIN": 3, "NEIGHBOR_MAX": 5}},
 		testkit.Edits{"START": "as after", "WRAP": 1, "BIRTH_NUMBER": 2, "NEIGHBOR_MIN": 3, "NEIGHBOR_MAX": 5})
 	drawn := samples["wrapped"]
 	drawn.Random, drawn.Seed = new(0.25), 4321
 	edit("a new random board", samples["wrapped"], drawn, testkit.Edits{"START_DENSITY": 0.25, "SEED": 4321})
-	edit("into a cycle", request{Generations: 9}, request{Generations: 9, Cells: []string{"A1", "B3", "B4", "B5", "C4", "J10"}}, testkit.Edits{"START": "as after"})
+	edit("into a cycle", choices{Generations: 9}, choices{Generations: 9, Cells: []string{"A1", "B3", "B4", "B5", "C4", "J10"}}, testkit.Edits{"START": "as after"})
 	edit("life-like", samples["life-like"], with(samples["life-like"], 0, constants{"BIRTH[1]": 0, "BIRTH[2]": 1}), testkit.Edits{"BIRTH": []int{0, 0, 1, 1, 0}})
 	edit("generations", samples["generations"], with(samples["generations"], 0, constants{"STATES": 3, "SURVIVAL[2]": 1}),
 		testkit.Edits{"STATES": 3, "SURVIVAL": []int{0, 0, 1, 1, 1, 1, 0, 0, 0}})
@@ -95,7 +95,7 @@ func TestEditedWorkbookEqualsAFreshOne(t *testing.T) {
 
 func TestBoardTypedOverARandomOne(t *testing.T) {
 	t.Parallel()
-	book := build(t, request{Random: new(0.4), Generations: 3})
+	book := build(t, choices{Random: new(0.4), Generations: 3})
 	edits := testkit.Edits{"START_DENSITY": 0}
 	for _, cell := range testkit.Open(t, book).Named("START")[1][2:5] {
 		edits[cell.Address] = 1
@@ -107,18 +107,18 @@ func TestViewerFollowsItsEntries(t *testing.T) {
 	t.Parallel()
 	var trials []trial
 	for _, pick := range []struct {
-		request
+		choices
 		typed      string
 		generation int
 	}{
-		{request{Generations: 7}, " c5 ", 7},
+		{choices{Generations: 7}, " c5 ", 7},
 		{samples["wrapped"], "G12", 3},
 		{samples["30x1"], "AB1", 1},
 		{samples["ising"], "A1", 2},
 		{samples["forest-fire"], "P2", 1},
 		{samples["heat"], "E6", 3},
 	} {
-		s := setupOf(t, pick.request)
+		s := setupOf(t, pick.choices)
 		cell, _ := grid.ParseCell(pick.typed)
 		run, err := s.At(t.Context(), pick.generation)
 		if err != nil {
@@ -129,13 +129,13 @@ func TestViewerFollowsItsEntries(t *testing.T) {
 			t.Fatal(err)
 		}
 		values, _ := explain.Values(run, cell)
-		longer := pick.request
+		longer := pick.choices
 		longer.Generations++
 		after, err := setupOf(t, longer).At(t.Context(), pick.generation+1)
 		if err != nil {
 			t.Fatal(err)
 		}
-		boards := viewerOf(t, pick.request).boards
+		boards := viewerOf(t, pick.choices).boards
 		book := testkit.Edit(t, write(t, s, Options{}), testkit.Edits{"VIEW_CELL": pick.typed, "VIEW_GENERATION": pick.generation})
 		trials = append(trials, trial{s.Model.Name + " " + want.Cell, book, func(t *testing.T, got *testkit.Book) {
 			t.Helper()
@@ -170,7 +170,7 @@ func TestViewerFollowsItsEntries(t *testing.T) {
 
 func TestWrongEntryGivesOneMessageAndNoErrors(t *testing.T) {
 	t.Parallel()
-	life := build(t, request{Generations: 2})
+	life := build(t, choices{Generations: 2})
 	var trials []trial
 	wrong := func(book []byte, message string, edits testkit.Edits) {
 		trials = append(trials, trial{message, testkit.Edit(t, book, edits), shows(layout.Viewer, message)})
@@ -191,7 +191,7 @@ func TestWrongEntryGivesOneMessageAndNoErrors(t *testing.T) {
 	wrong(life, "starting board must be 0 (dead) or 1 (live).", testkit.Edits{"Setup!G13": "X"})
 	wrong(life, "starting board must be 0 (dead) or 1 (live).", testkit.Edits{"Setup!G13": 2})
 	wrong(life, "B4 is dead and has 3 live neighbors", testkit.Edits{"Setup!G13": nil}) // an empty cell is simply dead
-	odd := build(t, request{Model: "ising", Rows: 3, Cols: 4, Edges: "dead", Generations: 1})
+	odd := build(t, choices{Model: "ising", Rows: 3, Cols: 4, Edges: "dead", Generations: 1})
 	wrong(odd, "A wrapped board needs an even number of rows", testkit.Edits{"WRAP": 1})
 	wrong(odd, "must be -1 (down) or 1 (up).", testkit.Edits{"Setup!D13": 0})
 

@@ -10,14 +10,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/testkit"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
-func viewerOf(t *testing.T, r request) *viewer {
+func viewerOf(t *testing.T, r choices) *viewer {
 	t.Helper()
 	b, err := newBook(t.Context(), setupOf(t, r), Options{})
 	if err != nil {
@@ -32,13 +32,13 @@ func viewerOf(t *testing.T, r request) *viewer {
 
 func TestViewerFitsASmallScreen(t *testing.T) {
 	for _, c := range []struct {
-		request
+		choices
 		boards int // that must be whole in sight
 	}{
-		{request{}, 4}, {request{Random: new(0.4)}, 4}, {request{Rule: "B36/S23"}, 2}, {request{Model: "ising"}, 2},
-		{request{Model: "forest-fire"}, 2}, {request{Model: "percolation"}, 2}, {samples["heat"], 1},
+		{choices{}, 4}, {choices{Random: new(0.4)}, 4}, {choices{Rule: "B36/S23"}, 2}, {choices{Model: "ising"}, 2},
+		{choices{Model: "forest-fire"}, 2}, {choices{Model: "percolation"}, 2}, {samples["heat"], 1},
 	} {
-		v := viewerOf(t, c.request)
+		v := viewerOf(t, c.choices)
 		last := v.boards[c.boards-1].cells.Last()
 		if width := v.across(1, max(last.Col, v.equations.Last().Col)); width > screenWidth {
 			t.Errorf("%s: %d boards and the equations take %.0f digits, and the screen has %d", v.model.Name, c.boards, width, screenWidth)
@@ -50,7 +50,7 @@ func TestViewerFitsASmallScreen(t *testing.T) {
 }
 
 func TestViewerShowsARoadAndItsNextOneAboveTheEquations(t *testing.T) {
-	v := viewerOf(t, request{Model: "../../../examples/traffic.toml"})
+	v := viewerOf(t, choices{Model: "../../../examples/traffic.toml"})
 	now, next := v.boards[0], v.boards[slices.IndexFunc(v.boards, func(b viewBoard) bool { return b.next })]
 	if last := next.cells.Last(); next.cells.At.Col != now.cells.At.Col || v.across(1, last.Col) > screenWidth || last.Row >= v.equations.At.Row {
 		t.Errorf("the road is at %v, the next one at %v and the equations at %v", now.cells, next.cells, v.equations)
@@ -83,13 +83,13 @@ func TestLineWidthFollowsTheFont(t *testing.T) {
 
 func TestNothingPrintsBelowSixPoints(t *testing.T) {
 	t.Parallel()
-	requests := []request{{Rows: 50, Cols: 150, Random: new(0.4)}, {Model: "../../../examples/heat.toml"}}
+	requests := []choices{{Rows: 50, Cols: 150, Random: new(0.4)}, {Model: "../../../examples/heat.toml"}}
 	for _, name := range builtin.Names() {
-		requests = append(requests, request{Model: name})
+		requests = append(requests, choices{Model: name})
 	}
 	var books [][]byte
 	for _, r := range requests {
-		r.Generations = scenario.StartOnly
+		r.Generations = request.StartOnly
 		books = append(books, build(t, r))
 	}
 	small := testkit.Smallest(t, append(books, shrunk(t))...)
@@ -118,7 +118,7 @@ func shrunk(t *testing.T) []byte {
 
 func TestEveryPageOfTheTableHasTheTime(t *testing.T) {
 	t.Parallel()
-	for wantPages, r := range map[int]request{1: {Generations: 1}, 4: {Rows: 12, Cols: 12, Generations: 1}} {
+	for wantPages, r := range map[int]choices{1: {Generations: 1}, 4: {Rows: 12, Cols: 12, Generations: 1}} {
 		pages := slices.DeleteFunc(testkit.Pages(t, build(t, r)), func(page string) bool { return !regexp.MustCompile(`Table +page`).MatchString(page) })
 		if len(pages) != wantPages || slices.ContainsFunc(pages, func(page string) bool { return !strings.Contains(page, "time") }) {
 			t.Errorf("want %d pages, each with the time; got %q", wantPages, pages)
@@ -128,10 +128,10 @@ func TestEveryPageOfTheTableHasTheTime(t *testing.T) {
 
 func TestModelSheetOpensOnTheFlow(t *testing.T) {
 	for _, c := range []struct {
-		request
+		choices
 		selected, corner string
-	}{{request{Generations: 1}, "AF8", "B3"}, {request{Model: "ising", Generations: 1}, "CB8", "BX3"}} {
-		xml := testkit.Open(t, build(t, c.request)).XML(layout.Model)
+	}{{choices{Generations: 1}, "AF8", "B3"}, {choices{Model: "ising", Generations: 1}, "CB8", "BX3"}} {
+		xml := testkit.Open(t, build(t, c.choices)).XML(layout.Model)
 		if !strings.Contains(xml, `activeCell="`+c.selected+`"`) || !strings.Contains(xml, `topLeftCell="`+c.corner+`"`) {
 			t.Errorf("want %s selected and %s in the corner: %s", c.selected, c.corner, regexp.MustCompile(`<pane.*</sheetView>`).FindString(xml))
 		}
@@ -147,7 +147,7 @@ func TestRowsAddUp(t *testing.T) {
 	for _, c := range []struct{ initial, in, out float64 }{{1, 0.4, 0.1}, {2e6, 1e-7, 3e-7}, {0.003, 0.1, 0.2}, {990, 1e-4, 0.5}} {
 		file := fmt.Sprintf("format = 1\nboard = { rows = 1, columns = 1 }\nstocks.s = '%v'\n"+
 			"flows.a = { to = 's', equation = 's * %v' }\nflows.b = { from = 's', equation = 's * %v' }", c.initial, c.in, c.out)
-		v := viewerOf(t, request{Model: "-", Input: strings.NewReader(file)})
+		v := viewerOf(t, choices{Model: "-", Input: strings.NewReader(file)})
 		shown := func(name string, x float64) float64 {
 			field, _ := v.model.Field(name)
 			format, _, _ := strings.Cut(v.numberFormat(field), ";")

@@ -8,10 +8,11 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/layout"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -133,7 +134,7 @@ func (b *book) highlightBlock(s *xlsx.Sheet, block layout.Block) {
 		s.HighlightAll(boards, rules...)
 	}
 	if block.Ring && block.Whole {
-		s.HighlightAll(ring, xlsx.Highlight{When: ring[0].At.String() + ">0", Fill: theme.Line, Color: theme.Ink})
+		s.HighlightAll(ring, xlsx.Highlight{When: ring[0].At.String() + ">0", Fill: palette.Line, Color: palette.Ink})
 	}
 }
 

@@ -29,8 +29,8 @@ near = "NEIGHBORS(B4)"
 func TestRandomEquationsAgreeWithEngines(t *testing.T) {
 	t.Parallel()
 	trees := exprtest.Trees([]string{"a", "B4", "near", "R", "T1", "ROW", "COLUMN", "TIME"}, "row_of", 4)
-	model := func(auxiliaries, measures string) request {
-		return request{Model: "-", Input: strings.NewReader(fmt.Sprintf(randomModel, auxiliaries, measures)), Generations: 1}
+	model := func(auxiliaries, measures string) choices {
+		return choices{Model: "-", Input: strings.NewReader(fmt.Sprintf(randomModel, auxiliaries, measures)), Generations: 1}
 	}
 	books, seed := map[string][]byte{}, 0
 	for len(books) < 5 {
@@ -51,7 +51,7 @@ func TestRandomEquationsAgreeWithEngines(t *testing.T) {
 	testkit.Agree(t, books)
 }
 
-func runs(t *testing.T, r request) bool {
+func runs(t *testing.T, r choices) bool {
 	t.Helper()
 	s := setupOf(t, r)
 	return s.Each(t.Context(), func(r *sim.Run) error {

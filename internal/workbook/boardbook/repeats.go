@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 

@@ -7,12 +7,13 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/system/noise"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -73,7 +74,7 @@ func (b *book) writeSetup(sheet *xlsx.Sheet) string {
 	bottom := s.ruleTables()
 	for _, c := range b.model.Checks {
 		condition := expr.Condition(c.Require, func(n *expr.Node) string { return b.Uniform(n.Slot) })
-		s.checks = append(s.checks, parts.Check{Wrong: "IF(" + condition + ",0,1)", Message: parts.Capitalize(strings.TrimSuffix(c.Say, ".")) + "."})
+		s.checks = append(s.checks, parts.Check{Wrong: "IF(" + condition + ",0,1)", Message: message.Capitalize(strings.TrimSuffix(c.Say, ".")) + "."})
 	}
 	problem := s.status()
 	s.Freeze(3, 0, b.Input(0))
@@ -114,7 +115,7 @@ func (s *setupSheet) table(v *system.Var, row xlsx.Range) {
 	style.Shrink = !v.Whole || v.Max > 99 || v.Min < -9
 	s.input(s.Layout.Name(v.Slot), v, xlsx.Region{Range: row, Style: style, Numbers: v.Values})
 	if v.Whole && v.Min == 0 && v.Max == 1 {
-		s.Highlight(row, xlsx.Highlight{When: row.At.String() + "=1", Fill: theme.Blue, Color: theme.Paper, Bold: true})
+		s.Highlight(row, xlsx.Highlight{When: row.At.String() + "=1", Fill: palette.Blue, Color: palette.Paper, Bold: true})
 	}
 }
 

@@ -7,10 +7,11 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/layout"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -234,9 +235,9 @@ func (s *summary) verdicts(sheet *xlsx.Sheet) {
 	const balanced = "Stocks and flows balance in every generation."
 	balances := s.balances[0].cell(0).To(s.balances[len(s.balances)-1].cell(s.last)).Abs()
 	wrong := fmt.Sprintf(`COUNTIF(%s,">0")+COUNTIF(%[1]s,"<0")>0`, balances)
-	sheet.Formula(at(4, 1), xlsx.Style{Color: theme.Green}, "IF("+wrong+`,"Stocks and flows do not balance: a formula on the Model sheet has been typed over.",`+
+	sheet.Formula(at(4, 1), xlsx.Style{Color: palette.Green}, "IF("+wrong+`,"Stocks and flows do not balance: a formula on the Model sheet has been typed over.",`+
 		xlsx.Quote(balanced)+")", xlsx.Text(balanced))
-	sheet.Highlight(at(4, 1).Span(1, 1), xlsx.Highlight{When: wrong, Color: theme.Red, Bold: true})
+	sheet.Highlight(at(4, 1).Span(1, 1), xlsx.Highlight{When: wrong, Color: palette.Red, Bold: true})
 	if s.repeats != nil {
 		formula, value := s.repeats.verdict()
 		sheet.Formula(at(3, 1), theme.Strong, formula, xlsx.Text(value))
@@ -251,4 +252,4 @@ func (s *summary) verdicts(sheet *xlsx.Sheet) {
 	sheet.Height(6, 6)
 }
 
-var warning = xlsx.Style{Bold: true, Color: theme.Red}
+var warning = xlsx.Style{Bold: true, Color: palette.Red}

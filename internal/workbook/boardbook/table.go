@@ -2,9 +2,9 @@ package boardbook
 
 import (
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // tableBody gives the Table sheet's values. The header is in row 1 and the

@@ -9,10 +9,11 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -58,7 +59,7 @@ func (v *viewer) writeBoard(s *xlsx.Sheet, b viewBoard) {
 		v.highlightPicked(s, b.cells, v.highlights(b.field, b.cells.At))
 	}
 	mark := func(labels xlsx.Range, position string) {
-		s.Highlight(labels, xlsx.Highlight{When: "AND(" + v.valid.Abs() + "=1," + position + ")", Fill: theme.Pink, Color: theme.Paper})
+		s.Highlight(labels, xlsx.Highlight{When: "AND(" + v.valid.Abs() + "=1," + position + ")", Fill: palette.Pink, Color: palette.Paper})
 	}
 	mark(letters, fmt.Sprintf("ROWS(%s:%s)=%s", letters.At.Abs(), letters.At, v.row.Abs()))
 	mark(numbers, numbers.At.String()+"="+v.col.Abs())
@@ -107,7 +108,7 @@ func (v *viewer) writeCombined(s *xlsx.Sheet, b viewBoard) {
 		}) {
 			when = "EXACT(" + board.At.String() + "," + xlsx.Quote(symbol(look)) + ")" // = ignores case
 		}
-		rules = append(rules, xlsx.Highlight{When: when, Fill: look.Color, Color: theme.On(look.Color)})
+		rules = append(rules, xlsx.Highlight{When: when, Fill: look.Color, Color: palette.On(look.Color)})
 	}
 	s.Put(xlsx.Region{Range: board, Style: v.thinSquare(v.stock()), Formula: v.ifValid(formula), Value: func(row, col int) xlsx.Value {
 		return xlsx.Text(symbol(looks[looks.Index(func(slot int) float64 { return values[slot][row*board.Cols+col] })]))
@@ -125,7 +126,7 @@ func symbol(look automaton.Look) string {
 // thinSquare is square with hairlines, so that the picked cell's frame shows over them.
 func (v *viewer) thinSquare(field *system.Var) xlsx.Style {
 	s := v.square(field)
-	s.Border, s.Hairline = "9AA3AE", true
+	s.Border, s.Hairline = palette.Edge, true
 	return s
 }
 
@@ -135,10 +136,10 @@ func (v *viewer) highlightPicked(s *xlsx.Sheet, board xlsx.Range, rules []xlsx.H
 	picked := fmt.Sprintf(`%s=1,%s&%s=%s`, v.valid.Abs(), board.At.Add(0, -1).FixCol(), board.At.Add(-1, 0).FixRow(), v.name.Abs())
 	var framed []xlsx.Highlight
 	for _, rule := range rules {
-		rule.When, rule.Border, rule.Bold, rule.Underline = "AND("+picked+","+rule.When+")", theme.Pink, true, true
+		rule.When, rule.Border, rule.Bold, rule.Underline = "AND("+picked+","+rule.When+")", palette.Pink, true, true
 		framed = append(framed, rule)
 	}
-	framed = append(framed, xlsx.Highlight{When: "AND(" + picked + ")", Border: theme.Pink, Fill: palePink, Color: theme.Ink, Bold: true, Underline: true})
+	framed = append(framed, xlsx.Highlight{When: "AND(" + picked + ")", Border: palette.Pink, Fill: palette.PalePink, Color: palette.Ink, Bold: true, Underline: true})
 	if len(rules) > mostKeyLines {
 		framed = nil
 	}
@@ -170,11 +171,11 @@ func (v *viewer) key() []keyLine {
 		}
 		lines = append(lines, line)
 	}
-	up, down := keyLine{"flow above 0", "+", paleBlue}, keyLine{"flow below 0", "-", paleAmber}
+	up, down := keyLine{"flow above 0", "+", palette.FlowBlue}, keyLine{"flow below 0", "-", palette.PaleAmber}
 	if v.wholeFlows() {
-		up.fill, down.fill = theme.Blue, theme.Amber
+		up.fill, down.fill = palette.Blue, palette.Amber
 	}
-	return append(lines, up, down, keyLine{"no flow", "·", theme.Paper})
+	return append(lines, up, down, keyLine{"no flow", "·", palette.Paper})
 }
 
 // writeKey gives its last row.
@@ -183,8 +184,8 @@ func (v *viewer) writeKey(s *xlsx.Sheet) int {
 	key := v.key()
 	for i, line := range key {
 		sample := theme.Square
-		sample.Fill, sample.Color, sample.Shrink = line.fill, theme.On(line.fill), true
-		s.Text(at(v.top+1+i, 2), xlsx.Style{Size: 10, Color: theme.Ink}, " "+line.name)
+		sample.Fill, sample.Color, sample.Shrink = line.fill, palette.On(line.fill), true
+		s.Text(at(v.top+1+i, 2), xlsx.Style{Size: 10, Color: palette.Ink}, " "+line.name)
 		value := xlsx.Text(line.sample)
 		if x, err := strconv.ParseFloat(line.sample, 64); err == nil { // a number kept as text gets a warning mark
 			value = xlsx.Number(x)

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"

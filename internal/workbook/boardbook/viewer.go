@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/explain"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -176,7 +177,7 @@ func (v *viewer) writeSentence(s *xlsx.Sheet, problem string) {
 			fmt.Sprintf("IF(%s=1,CHOOSE(%s,%s),%s)", v.valid.Abs(), v.sentence.Abs(), strings.Join(choices, ","), otherwise), xlsx.Text(value))
 		v.said = append(v.said, parts.LiveText(onViewer(first.Add(line, 0))+`&""`, value))
 	}
-	s.Highlight(first.Span(1, 1), xlsx.Highlight{When: v.valid.Abs() + "=0", Color: theme.Red})
+	s.Highlight(first.Span(1, 1), xlsx.Highlight{When: v.valid.Abs() + "=0", Color: palette.Red})
 
 	target, what := v.mainField(), "flow"
 	if target.Kind == system.Stock {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"

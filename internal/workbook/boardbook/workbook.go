@@ -10,14 +10,15 @@ import (
 	"io"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/explain"
+	"github.com/lifesheet/lifesheet/internal/layout"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/diagramsheet"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // Options adjusts a workbook.
@@ -97,28 +98,28 @@ func Write(ctx context.Context, w io.Writer, s *sim.Setup, o Options) error {
 		sheet.Protect()
 		return sheet
 	}
-	viewerSheet := add(layout.Viewer, theme.Amber, viewWidth)
-	diagramSheet := add(diagramsheet.Name, theme.Navy, diagramsheet.ColumnWidth)
-	problem := b.writeSetup(add(layout.Setup, theme.Amber, b.squareWidth(b.model.Of(system.Stock)...)))
+	viewerSheet := add(layout.Viewer, palette.Amber, viewWidth)
+	diagramSheet := add(diagramsheet.Name, palette.Navy, diagramsheet.ColumnWidth)
+	problem := b.writeSetup(add(layout.Setup, palette.Amber, b.squareWidth(b.model.Of(system.Stock)...)))
 	viewer.write(viewerSheet, problem, summary)
 	if err := viewer.writeDiagram(diagramSheet); err != nil {
 		return err
 	}
-	b.writeModel(add(layout.Model, theme.Navy, b.squareWidth()))
+	b.writeModel(add(layout.Model, palette.Navy, b.squareWidth()))
 	if b.Draws() {
-		b.writeChance(add(layout.Chance, theme.Navy, 11))
+		b.writeChance(add(layout.Chance, palette.Navy, 11))
 	}
-	summary.write(add(layout.Summary, theme.Navy, summaryWidth))
+	summary.write(add(layout.Summary, palette.Navy, summaryWidth))
 	if b.hasTable() {
-		b.writeTable(add(layout.Table, theme.Navy, b.tableWidth()))
-		err = b.writeCompare(add(layout.Compare, theme.Amber, b.tableWidth()))
+		b.writeTable(add(layout.Table, palette.Navy, b.tableWidth()))
+		err = b.writeCompare(add(layout.Compare, palette.Amber, b.tableWidth()))
 	} else if o.Pasted != nil {
-		err = b.writeDifferences(add(layout.Compare, theme.Navy, 13))
+		err = b.writeDifferences(add(layout.Compare, palette.Navy, 13))
 	}
 	if err != nil {
 		return err
 	}
-	b.writeAbout(add(layout.About, theme.Muted, 20))
+	b.writeAbout(add(layout.About, palette.Muted, 20))
 	return file.Write(ctx, w)
 }
 

@@ -13,16 +13,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/explain"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/testkit"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 func TestTextbookWorkbook(t *testing.T) {
-	book := testkit.Open(t, build(t, request{}))
+	book := testkit.Open(t, build(t, choices{}))
 	if want := []string{"Viewer", "Diagram", "Setup", "Model", "Summary", "Table", "Compare", "About"}; !slices.Equal(book.Sheets, want) {
 		t.Errorf("sheets %q, want %q", book.Sheets, want)
 	}
@@ -116,7 +116,7 @@ func TestInspectNamesTheWorkbooksOwnFormulas(t *testing.T) {
 }
 
 func TestBytesDoNotDependOnCores(t *testing.T) {
-	r := request{Rows: 50, Cols: 150, Random: new(0.4), Generations: 8}
+	r := choices{Rows: 50, Cols: 150, Random: new(0.4), Generations: 8}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	want := build(t, r)
 	for _, cores := range []int{2, 3, 16} {
@@ -129,7 +129,7 @@ func TestBytesDoNotDependOnCores(t *testing.T) {
 
 func TestNoBoardIsSplitAcrossPages(t *testing.T) {
 	t.Parallel()
-	for name, r := range map[string]request{
+	for name, r := range map[string]choices{
 		"textbook": {Generations: 6}, "tall": {Rows: 40, Cols: 6, Generations: 3}, "forest": {Model: "forest-fire", Generations: 2},
 	} {
 		s := setupOf(t, r)
@@ -158,17 +158,17 @@ func TestNoBoardIsSplitAcrossPages(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for _, c := range []struct {
-		request
+		choices
 		allow bool
 		want  string
 	}{
-		{request{Rows: 100, Cols: 1, Generations: 20000}, true, "Excel's 1,048,576 rows; the largest that fits is -g 9985"},
-		{request{Rows: 1, Cols: 6000}, true, "the largest --cols that fits is 5458"},
-		{request{Rows: 50, Cols: 150, Generations: 300}, false, "use --allow-large"},
-		{request{Rows: 500, Cols: 500, Generations: 300}, true, "4 GB"},
-		{request{Model: "ising", Rows: 2000, Cols: 2000, Generations: 1}, false, "use a smaller board"},
+		{choices{Rows: 100, Cols: 1, Generations: 20000}, true, "Excel's 1,048,576 rows; the largest that fits is -g 9985"},
+		{choices{Rows: 1, Cols: 6000}, true, "the largest --cols that fits is 5458"},
+		{choices{Rows: 50, Cols: 150, Generations: 300}, false, "use --allow-large"},
+		{choices{Rows: 500, Cols: 500, Generations: 300}, true, "4 GB"},
+		{choices{Model: "ising", Rows: 2000, Cols: 2000, Generations: 1}, false, "use a smaller board"},
 	} {
-		s := setupOf(t, c.request)
+		s := setupOf(t, c.choices)
 		err := Write(t.Context(), io.Discard, s, Options{AllowLarge: c.allow})
 		if err == nil || !regexp.MustCompile(regexp.QuoteMeta(c.want)+`\b`).MatchString(err.Error()) {
 			t.Errorf("%s: got %v, want %q", s.Size, err, c.want)
@@ -188,7 +188,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestEstimateCoversTheRealWorkbook(t *testing.T) {
-	for _, r := range []request{{}, {Rows: 30, Cols: 60, Random: new(0.4)}, {Model: "ising"}, {Model: "../../../examples/heat.toml"}} {
+	for _, r := range []choices{{}, {Rows: 30, Cols: 60, Random: new(0.4)}, {Model: "ising"}, {Model: "../../../examples/heat.toml"}} {
 		s := setupOf(t, r)
 		got, formulas := testkit.Open(t, write(t, s, Options{})), int64(0)
 		for _, sheet := range got.Sheets {
@@ -206,7 +206,7 @@ func TestEstimateCoversTheRealWorkbook(t *testing.T) {
 
 func TestFailureNamesCellAndGeneration(t *testing.T) {
 	const file = "format = 1\nstocks.a = '0'\nauxiliaries.unread = '1 / (TIME + ROW + COLUMN - 22)'\n"
-	err := Write(t.Context(), io.Discard, setupOf(t, request{Model: "-", Input: strings.NewReader(file)}), Options{})
+	err := Write(t.Context(), io.Discard, setupOf(t, choices{Model: "-", Input: strings.NewReader(file)}), Options{})
 	if want := "cell J10, generation 2: unread runs into division by zero"; fmt.Sprint(err) != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
@@ -216,7 +216,7 @@ func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	seen := 0
-	err := Write(ctx, io.Discard, setupOf(t, request{}), Options{Progress: func(done, _ int) {
+	err := Write(ctx, io.Discard, setupOf(t, choices{}), Options{Progress: func(done, _ int) {
 		if seen = done; done == 5 {
 			cancel()
 		}
@@ -228,19 +228,19 @@ func TestCancel(t *testing.T) {
 
 func TestRuleTable(t *testing.T) {
 	for name, want := range map[string]string{"life": "change", "percolation": "seep", "forest-fire": "exposed", "ising": "chance_up"} {
-		m := setupOf(t, request{Model: name}).Model
+		m := setupOf(t, choices{Model: name}).Model
 		if tables := findRuleTables(m); len(tables) != 1 || tables[0].v != m.Find(want, system.Auxiliary, system.Flow) {
 			t.Errorf("%s has the tables %+v, want one of %s", name, tables, want)
 		}
 	}
-	got := testkit.Open(t, build(t, request{})).Numbers("Setup!S13:AA14")
+	got := testkit.Open(t, build(t, choices{})).Numbers("Setup!S13:AA14")
 	if want := []float64{0, 0, 0, 1, 0, 0, 0, 0, 0, -1, -1, 0, 0, -1, -1, -1, -1, -1}; !slices.Equal(got, want) {
 		t.Errorf("the textbook's table is %v", got)
 	}
 }
 
 func BenchmarkClassroom(b *testing.B) {
-	s := setupOf(b, request{Rows: 50, Cols: 150, Random: new(0.4), Generations: 100})
+	s := setupOf(b, choices{Rows: 50, Cols: 150, Random: new(0.4), Generations: 100})
 	for b.Loop() {
 		if err := Write(b.Context(), io.Discard, s, Options{}); err != nil {
 			b.Fatal(err)
@@ -265,13 +265,13 @@ func TestLongestSentencesFit(t *testing.T) {
 	for i := range limit.Sentences {
 		file += fmt.Sprintf("sentences.s%d = { when = 'TIME = %[1]d', say = '%s' }\n", i, strings.Repeat("{a|x|yy} ", limit.SentenceBytes/9))
 	}
-	data := build(t, request{Model: "-", Input: strings.NewReader(file), Rows: 2, Cols: 2, Generations: 1})
+	data := build(t, choices{Model: "-", Input: strings.NewReader(file), Rows: 2, Cols: 2, Generations: 1})
 	testkit.Agree(t, map[string][]byte{"sentences": data})
 }
 
 // A reference to one input cell would follow it when it is cut and pasted.
 func TestNothingRefersToOneCellOfTheStart(t *testing.T) {
-	book := testkit.Open(t, build(t, request{Generations: 1}))
+	book := testkit.Open(t, build(t, choices{Generations: 1}))
 	for _, sheet := range book.Sheets {
 		for _, cell := range book.Cells(sheet) {
 			if formula := strings.ReplaceAll(cell.Formula, "Setup!$C$11:$N$22", ""); regexp.MustCompile(`Setup!\$?[D-M]\$?\d`).MatchString(formula) {

@@ -5,13 +5,13 @@ import (
 	"strconv"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lifesheet/lifesheet/internal/diagram"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -69,7 +70,7 @@ func Write(to *xlsx.Sheet, d *diagram.Diagram, from Source) error {
 		top = last + 3
 		last, err = s.picture(printed, top, s.Hint)
 	}
-	s.Highlight(xlsx.Ref{Row: 1, Col: 1}.Span(last, s.columns), xlsx.Highlight{When: `A1="0"`, Color: theme.Muted})
+	s.Highlight(xlsx.Ref{Row: 1, Col: 1}.Span(last, s.columns), xlsx.Highlight{When: `A1="0"`, Color: palette.Muted})
 	area := xlsx.Ref{Row: top, Col: 1}.To(xlsx.Ref{Row: last, Col: columnsOf(printed)})
 	s.Print(xlsx.Page{Landscape: area.Cols >= area.Rows, Centered: true, OnePage: true, Area: area})
 	return err
@@ -85,7 +86,7 @@ func (s *sheet) picture(d *diagram.Diagram, top int, hint string) (int, error) {
 	}
 	s.put(xlsx.Ref{Row: top, Col: 1}, theme.Title, s.Title)
 	s.Height(top, 2*square)
-	s.Text(xlsx.Ref{Row: top + 1, Col: 1}, style(diagram.Ink{Color: theme.Muted}, 1), hint)
+	s.Text(xlsx.Ref{Row: top + 1, Col: 1}, style(diagram.Ink{Color: palette.Muted}, 1), hint)
 
 	// The diagram's corner is the center of this cell.
 	corner := xlsx.Ref{Row: top + 2, Col: (columnsOf(d)-int(d.Size.X/diagram.Grid))/2 + 1}
@@ -114,7 +115,7 @@ func (s *sheet) picture(d *diagram.Diagram, top int, hint string) (int, error) {
 		row++
 		s.put(xlsx.Ref{Row: row, Col: 1}, style(ink, 1), text)
 	}
-	strong, muted := diagram.Ink{Color: theme.Ink, Bold: true}, diagram.Ink{Color: theme.Muted}
+	strong, muted := diagram.Ink{Color: palette.Ink, Bold: true}, diagram.Ink{Color: palette.Muted}
 	for _, line := range s.Caption {
 		note(strong, line)
 	}

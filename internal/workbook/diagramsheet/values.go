@@ -2,10 +2,10 @@ package diagramsheet
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
@@ -20,7 +20,7 @@ const (
 
 // addName starts a symbol's row of workings.
 func (s *sheet) addName(symbol *diagram.Symbol) parts.Text {
-	name := fmt.Sprintf("%.250s", strings.Join(strings.Fields(symbol.Name+symbol.Element), " "))
+	name := fmt.Sprintf("%.250s", message.OneLine(symbol.Name+symbol.Element))
 	s.working.Row++
 	s.Text(s.working, theme.Note, name)
 	return parts.LiveText(s.working.Abs(), name)

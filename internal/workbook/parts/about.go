@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 )
@@ -35,7 +36,7 @@ func NewAbout(sheet *xlsx.Sheet, title, below string) *About {
 func (s *About) Section(name string) {
 	s.row += 2
 	heading := theme.Heading
-	heading.Size, heading.Rule = 12, theme.Navy
+	heading.Size, heading.Rule = 12, palette.Navy
 	s.Text(at(s.row, 1), heading, name)
 	s.Text(at(s.row, 2), heading, "")
 	s.Height(s.row, 21)
@@ -62,7 +63,7 @@ func (s *About) Code(term, code string) { s.entry(term, theme.Strong, code, them
 
 // Remark adds some words on the entry above.
 func (s *About) Remark(words string) {
-	s.entry("", theme.Body, words, xlsx.Style{Size: 10, Italic: true, Color: theme.Muted})
+	s.entry("", theme.Body, words, xlsx.Style{Size: 10, Italic: true, Color: palette.Muted})
 }
 
 // Editing says which cells may be changed.
@@ -92,7 +93,7 @@ func (s *About) Fact(term string, value xlsx.Value) xlsx.Range {
 func (s *About) ModelFile(lines []string) xlsx.Range {
 	s.Section("Model file")
 	first, code := s.row+1, theme.Code
-	code.Size, code.Color = 8, theme.Muted
+	code.Size, code.Color = 8, palette.Muted
 	for _, line := range lines {
 		s.entry("", theme.Body, line, code)
 	}

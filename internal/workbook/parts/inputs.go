@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -92,7 +93,7 @@ func Status(s *xlsx.Sheet, col int, checks []Check) xlsx.Ref {
 	s.Formula(problem, theme.Note, fmt.Sprintf(`IFERROR(INDEX(%s,MATCH(1,%s,0)),"")`,
 		first.Add(0, 1).Span(len(checks), 1).Abs(), first.Span(len(checks), 1).Abs()), xlsx.Text(""))
 	const fine = "All entries are valid."
-	s.Formula(verdict, xlsx.Style{Color: theme.Green}, fmt.Sprintf(`IF(%s="",%s,%[1]s)`, problem.Abs(), xlsx.Quote(fine)), xlsx.Text(fine))
-	s.Highlight(verdict.Span(1, 1), xlsx.Highlight{When: problem.Abs() + `<>""`, Color: theme.Red, Bold: true})
+	s.Formula(verdict, xlsx.Style{Color: palette.Green}, fmt.Sprintf(`IF(%s="",%s,%[1]s)`, problem.Abs(), xlsx.Quote(fine)), xlsx.Text(fine))
+	s.Highlight(verdict.Span(1, 1), xlsx.Highlight{When: problem.Abs() + `<>""`, Color: palette.Red, Bold: true})
 	return problem
 }

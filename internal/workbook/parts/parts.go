@@ -6,7 +6,6 @@ package parts
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
@@ -48,15 +47,6 @@ func TextWidth(text string) float64 {
 		}
 	}
 	return width
-}
-
-// Capitalize gives a text with a capital first letter.
-func Capitalize(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // Findings writes what compare found from a row on, and gives the next free

@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // writeAbout writes the About sheet. hidden adds a sheet for a long model file.
 func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sheet) {
 	m := b.model
-	s := parts.NewAbout(sheet, b.title(), oneLine(fmt.Sprintf("Exported for times %s to %s %s in steps of %s, with %s.",
+	s := parts.NewAbout(sheet, b.title(), message.OneLine(fmt.Sprintf("Exported for times %s to %s %s in steps of %s, with %s.",
 		expr.Format(m.Clock.Start), expr.Format(m.Clock.Time(b.last)), b.units(m.Vars[plain.Time]), brief(rounded(m.Clock.DT, 0)), m.Clock.Method.Title())))
 	b.aboutReading(s)
 
@@ -80,7 +80,7 @@ func (b *book) aboutReading(s *parts.About) {
 	}
 	s.Editing()
 	for _, note := range m.Notes[:min(len(m.Notes), mostNotes)] {
-		s.Paragraph("Note", clip(parts.Capitalize(strings.TrimSuffix(note.String(), "."))+".", 1000))
+		s.Paragraph("Note", clip(message.Capitalize(strings.TrimSuffix(note.String(), "."))+".", 1000))
 	}
 	if more := len(m.Notes) - mostNotes; more > 0 {
 		s.Paragraph("Note", "The export gave "+message.Count(more, "more note")+".")

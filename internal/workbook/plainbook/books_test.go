@@ -12,12 +12,12 @@ import (
 	"testing"
 
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/plaintest"
 	"github.com/lifesheet/lifesheet/internal/testkit"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 func must[T any](value T, err error) T {

@@ -5,12 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 const (
@@ -20,8 +21,6 @@ const (
 	// step, the time now, and the picked variable now and as exported.
 	baselineExtra = 4
 )
-
-var lineColors = [chart.MaxSeries]string{theme.Blue, theme.Rust, theme.Green, theme.Pink, theme.Ink, theme.Muted}
 
 // writeBaseline keeps the exported run as plain numbers, in the Model sheet's
 // columns, and gathers the picked variable for its chart.
@@ -141,7 +140,7 @@ func (p *picked) timeChart(plan chart.Chart) xlsx.Chart {
 	var ranges []string
 	for i, slot := range plan.Slots {
 		name := label(plainlayout.Picked, at(p.rows[slot], nameCol), p.model.Vars[slot].Name)
-		exported, now := xlsx.Series{Name: name}, xlsx.Series{Name: name, Color: lineColors[i]}
+		exported, now := xlsx.Series{Name: name}, xlsx.Series{Name: name, Color: palette.Variables[i]}
 		if col := p.Col(slot); col > 0 {
 			exported.Name = label(plainlayout.Baseline, at(1, col), p.model.Vars[slot].Name+asExported)
 			exported.X, exported.Y = p.baseline(1, p.samples[0]), p.baseline(col, p.samples[col-1])
@@ -165,7 +164,7 @@ func (p *picked) pickedChart() xlsx.Chart {
 	c.X = p.baseline(col-1, p.samples[0])
 	addLines(&c,
 		xlsx.Series{Name: label(plainlayout.Baseline, at(1, col+1), "as exported"), X: p.baseline(1, p.samples[0]), Y: p.baseline(col+1, values)},
-		xlsx.Series{Name: label(plainlayout.Baseline, at(1, col), p.variable.Name), Color: theme.Navy, Y: p.baseline(col, values)})
+		xlsx.Series{Name: label(plainlayout.Baseline, at(1, col), p.variable.Name), Color: palette.Navy, Y: p.baseline(col, values)})
 	all := on(plainlayout.Baseline, p.baseline(col, nil).Range.Abs())
 	p.addMark(&c, all, chart.Extent{Low: slices.Min(values), High: slices.Max(values)})
 	return c
@@ -189,6 +188,6 @@ func (p *picked) addMark(c *xlsx.Chart, values string, e chart.Extent) {
 		Name:  label(plainlayout.Picked, at(p.rows[plain.Time], nameCol), "time"),
 		X:     p.addWorking([2]string{cell, cell}, time, time),
 		Y:     p.addWorking([2]string{"MIN(" + values + ")", "MAX(" + values + ")"}, e.Low, e.High),
-		Color: theme.Muted, Width: 0.75, Unlisted: true,
+		Color: palette.Muted, Width: 0.75, Unlisted: true,
 	})
 }

@@ -5,10 +5,11 @@ import (
 	"math"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // Pasted is another program's run, as the Compare sheet shows it.
@@ -109,7 +110,7 @@ func (b *book) writeCompare(sheet *xlsx.Sheet, p *picked) {
 	sheet.Columns(xlsx.Columns{From: pasteCol, To: s.room.Last().Col, Style: xlsx.Style{Unlocked: true}})
 	sheet.Columns(xlsx.Columns{From: s.times.At.Col, To: s.marks.Last().Col, Hidden: true})
 	sheet.Freeze(header, 0, corner)
-	sheet.Highlight(s.body, xlsx.Highlight{When: s.marks.At.String() + "=1", Fill: theme.Red, Color: theme.Paper, Bold: true})
+	sheet.Highlight(s.body, xlsx.Highlight{When: s.marks.At.String() + "=1", Fill: palette.Red, Color: palette.Paper, Bold: true})
 	s.writePasted()
 	s.writeWorkings()
 	s.writeResults()
@@ -127,7 +128,7 @@ const emptyRows = 20
 
 func (s *compareSheet) writePasted() {
 	head, entry := theme.Input, theme.Input
-	head.Bold, head.Size, head.Shrink, entry.Size, entry.Border = true, 10, true, 10, theme.Line
+	head.Bold, head.Size, head.Shrink, entry.Size, entry.Border = true, 10, true, 10, palette.Line
 	rows, cols := min(s.body.Rows, emptyRows), min(s.body.Cols, 11)
 	if s.Pasted != nil {
 		rows, cols = len(s.table.Times), len(s.table.Slots)+1

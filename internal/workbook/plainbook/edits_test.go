@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/testkit"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // mismatch gives the first cell of the Model sheet that is not the run's

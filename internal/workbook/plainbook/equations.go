@@ -4,10 +4,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/plain/explain"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
@@ -36,9 +36,9 @@ func (b *book) shortEquation(v *system.Var) string {
 	case b.isNumber(v):
 		return "a number on the Setup sheet"
 	case b.graphOf(v):
-		return "graph of " + oneLine(b.model.Equation(v))
+		return "graph of " + message.OneLine(b.model.Equation(v))
 	}
-	return oneLine(b.model.Equation(v))
+	return message.OneLine(b.model.Equation(v))
 }
 
 // stepChange gives what a stock gains in a step, as in "+ DT * (births - deaths)".
@@ -68,7 +68,7 @@ func (b *book) equation(v *system.Var) string {
 			text += ", averaged over the stages of the step"
 		}
 	case v.Kind == system.Stock && v.Next.Op == expr.Name:
-		return oneLine(b.model.Equation(v)) + " at the start, and no flow changes it"
+		return message.OneLine(b.model.Equation(v)) + " at the start, and no flow changes it"
 	}
 	if limits := b.limits(v); limits != nil {
 		text += ", " + message.List(limits, "and")

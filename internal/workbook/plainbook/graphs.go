@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // mostGraphCharts is how many graphical functions get a chart. Thousands would
@@ -22,7 +24,7 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 	owner, n := s.model.Vars[s.model.Details[table.Slot].Owner], points.Rows
 	x, y, input := points.At.Span(n, 1), points.At.Add(0, 1).Span(n, 1), "x"
 	if owner != table && s.graphOf(owner) {
-		input = oneLine(s.model.Equation(owner))
+		input = message.OneLine(s.model.Equation(owner))
 	}
 	s.heading(points.At.Row-3, "Graph of "+owner.Name)
 	between := map[plain.GraphKind]string{
@@ -51,7 +53,7 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 	good := fmt.Sprintf("COUNT(%s)=%d", points.Abs(), 2*n)
 	if n > 1 {
 		warnings := x.At.Add(1, 3).Span(n-1, 1)
-		s.sheet.Put(xlsx.Region{Range: warnings, Style: xlsx.Style{Color: theme.Red, Bold: true}, Value: func(int, int) xlsx.Value { return xlsx.Text("") },
+		s.sheet.Put(xlsx.Region{Range: warnings, Style: xlsx.Style{Color: palette.Red, Bold: true}, Value: func(int, int) xlsx.Value { return xlsx.Text("") },
 			Formula: fmt.Sprintf(`IF(%s<%s,"x falls","")`, x.At.Add(1, 0), x.At)})
 		good = fmt.Sprintf(`AND(%s,COUNTIF(%s,"x falls")=0)`, good, warnings.Abs())
 	}
@@ -66,7 +68,7 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 			XTitle: clip(input, 60), YTitle: clip(cmp.Or(s.units(owner), owner.Name), 32), XScale: &xlsx.Scale{},
 			X: numbers(plainlayout.Setup, x, g.X),
 			Series: []xlsx.Series{{Name: label(plainlayout.Setup, points.At.Add(-1, 1), "y"), Y: numbers(plainlayout.Setup, y, g.Y),
-				Color: theme.Blue, Markers: n <= 40 || g.Kind == plain.Discrete, NoLine: g.Kind == plain.Discrete}},
+				Color: palette.Blue, Markers: n <= 40 || g.Kind == plain.Discrete, NoLine: g.Kind == plain.Discrete}},
 		})
 	}
 }
@@ -81,7 +83,7 @@ func (s *setupSheet) slopes(g *plain.Graph, points xlsx.Range, name string) {
 			slopes[i] = (g.Y[i+1] - g.Y[i]) / (g.X[i+1] - g.X[i])
 		}
 	}
-	style := xlsx.Style{Size: 9, Color: theme.Muted, Align: "center"}
+	style := xlsx.Style{Size: 9, Color: palette.Muted, Align: "center"}
 	s.sheet.Put(xlsx.Region{Range: first.Span(n-1, 1), Style: style, Numbers: slopes,
 		Formula: fmt.Sprintf("IF(%[2]s>%[1]s,(%[4]s-%[3]s)/(%[2]s-%[1]s),0)", points.At, points.At.Add(1, 0), points.At.Add(0, 1), points.At.Add(1, 1))})
 	if last := first.Add(n-1, 0); g.Kind == plain.Extrapolate {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/testkit"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 func TestFormulasReadLikeTheModel(t *testing.T) {

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // notInKeys are the characters that programs write differently in a name.
@@ -145,14 +146,14 @@ func (s *compareSheet) writeResults() {
 	counts, names, flags := at(top, 1).Span(rows, 1), at(top, 2).Span(rows, 1), s.modelRows.At.Add(0, 1).Span(rows, 1)
 	s.sheet.Text(counts.At.Add(-1, 0), theme.Header, "Differences")
 	s.sheet.Text(names.At.Add(-1, 0), theme.Header, "First variable")
-	marks, entry := s.marks.At.Span(1, s.marks.Cols).Spell(xlsx.Ref.FixCol), xlsx.Style{Color: theme.Ink, Align: "center", Shrink: true}
+	marks, entry := s.marks.At.Span(1, s.marks.Cols).Spell(xlsx.Ref.FixCol), xlsx.Style{Color: palette.Ink, Align: "center", Shrink: true}
 	s.put(counts, entry, fmt.Sprintf(`IF(COUNT(%s)=0,"",SUM(%[1]s))`, marks), func(row, _ int) xlsx.Value {
 		if t := s.tally(row, row+1); t.compared > 0 {
 			return xlsx.Int(t.different)
 		}
 		return xlsx.Text("")
 	})
-	s.sheet.Highlight(counts, xlsx.Highlight{When: counts.At.String() + `=""`}, xlsx.Highlight{When: counts.At.String() + ">0", Fill: theme.PaleRed, Color: theme.Red, Bold: true})
+	s.sheet.Highlight(counts, xlsx.Highlight{When: counts.At.String() + `=""`}, xlsx.Highlight{When: counts.At.String() + ">0", Fill: palette.PaleRed, Color: palette.Red, Bold: true})
 	s.put(names, entry, fmt.Sprintf(`IF(SUM(%s)=0,"",INDEX(%s,1,MATCH(1,%[1]s,0))&"")`, marks, s.body.At.Add(-1, 0).Span(1, s.body.Cols).Abs()),
 		func(row, _ int) xlsx.Value {
 			if t := s.tally(row, row+1); t.different > 0 {
@@ -191,6 +192,6 @@ func (s *compareSheet) writeVerdict(names xlsx.Range, firstRow string) {
 			parts.Words(fmt.Sprintf(", which have other names or times, or lie beyond the first %d rows and %d columns.", s.body.Rows, s.body.Cols)))},
 		parts.Case{Say: parts.Words("No differences. Values compared: ").Then(number(compared, t.compared), parts.Words("."))})
 	s.sheet.Formula(at(3, 1), theme.Strong, verdict.Operand(), xlsx.Text(verdict.Value))
-	s.sheet.Highlight(at(3, 1).Span(1, 1), xlsx.Highlight{When: different + ">0", Color: theme.Red},
-		xlsx.Highlight{When: `LEFT(A3,7)="No diff"`, Color: theme.Green})
+	s.sheet.Highlight(at(3, 1).Span(1, 1), xlsx.Highlight{When: different + ">0", Color: palette.Red},
+		xlsx.Highlight{When: `LEFT(A3,7)="No diff"`, Color: palette.Green})
 }

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 const (
@@ -31,15 +32,15 @@ func (b *book) writeModel(s *xlsx.Sheet) {
 	widths, styles := b.columnLooks()
 	nameLines, equationHeight := 1, 1
 	for i, v := range b.Columns {
-		head := xlsx.Style{Size: 10, Bold: true, Color: theme.Ink, Fill: theme.Band, Align: "right", Indent: 1, Wrap: true}
+		head := xlsx.Style{Size: 10, Bold: true, Color: palette.Ink, Fill: palette.Band, Align: "right", Indent: 1, Wrap: true}
 		if i >= b.Own {
-			head.Color, head.Bold = theme.Muted, false
+			head.Color, head.Bold = palette.Muted, false
 		}
 		s.Text(at(plainlayout.HeaderRow, i+1), head, b.name(v))
-		head.Size, head.Bold, head.Italic, head.Color, head.Wrap = 9, false, true, theme.Muted, false
+		head.Size, head.Bold, head.Italic, head.Color, head.Wrap = 9, false, true, palette.Muted, false
 		s.Text(at(plainlayout.UnitsRow, i+1), head, clip(b.units(v), int((widths[i]-1)*1.25)))
 		equation, lines := fitLines(b.headEquation(v), smallCharacters(widths[i]), equationLines)
-		s.Text(at(plainlayout.EquationRow, i+1), xlsx.Style{Size: 8, Color: theme.Muted, Align: "right", Indent: 1, Wrap: true, Top: true}, equation)
+		s.Text(at(plainlayout.EquationRow, i+1), xlsx.Style{Size: 8, Color: palette.Muted, Align: "right", Indent: 1, Wrap: true, Top: true}, equation)
 		nameLines, equationHeight = max(nameLines, linesOf(b.name(v), widths[i]-1)), max(equationHeight, lines)
 		s.Width(i+1, widths[i])
 	}
@@ -49,7 +50,7 @@ func (b *book) writeModel(s *xlsx.Sheet) {
 	s.Freeze(plainlayout.HeaderRow, 1, b.Cell(b.Columns[1].Slot, min(1, b.last)))
 	s.Name(plainlayout.TableName, b.Table())
 	s.Highlight(b.Table().At.Span(b.last+1, b.Own), xlsx.Highlight{
-		When: fmt.Sprintf("ROW()-ROW(%s)=%s", at(plainlayout.HeaderRow, 1).Abs(), plainlayout.RowName), Fill: theme.PaleBlue})
+		When: fmt.Sprintf("ROW()-ROW(%s)=%s", at(plainlayout.HeaderRow, 1).Abs(), plainlayout.RowName), Fill: palette.PaleBlue})
 	b.printModel(s, widths)
 	s.Stream(b.Table().Last(), func(out *xlsx.Stream) error { return b.streamRows(out, styles) })
 }
@@ -65,16 +66,16 @@ func (b *book) columnLooks() (widths []float64, styles []xlsx.Style) {
 		}
 		for same := range slices.Chunk(vars, alike) {
 			format, digits := b.format(same)
-			style := xlsx.Style{Size: 10, Color: theme.Ink, Align: "right", Rule: theme.Band, Indent: 1}
+			style := xlsx.Style{Size: 10, Color: palette.Ink, Align: "right", Rule: palette.Band, Indent: 1}
 			// A number that an edit makes too wide shrinks, and does not turn into ####.
 			// The format then leaves the margin, since LibreOffice drops the indent.
 			if format != "" {
 				style.Format, style.Shrink, style.Indent = format+"_)_)", true, 0
 			}
 			if g.Col == 1 {
-				style.Bold, style.Fill = true, theme.Faint
+				style.Bold, style.Fill = true, palette.Faint
 			} else if g.Col > b.Own {
-				style.Color = theme.Muted
+				style.Color = palette.Muted
 			}
 			for _, v := range same {
 				width := max(columnWidth(b.name(v), b.units(v), b.headEquation(v), digits), min(widestColumn, parts.TextWidth(g.Title)/float64(g.Cols)))
@@ -119,9 +120,9 @@ func smallCharacters(width float64) int { return int((width - margin) * 1.42) }
 // writeGroups heads each group of columns with a band, in two colors by turns.
 func (b *book) writeGroups(s *xlsx.Sheet, widths []float64) {
 	for i, g := range b.Groups[1:] {
-		style := xlsx.Style{Size: 10, Bold: true, Color: theme.Paper, Fill: []string{theme.Navy, theme.Blue}[i%2], Align: "left"}
+		style := xlsx.Style{Size: 10, Bold: true, Color: palette.Paper, Fill: []string{palette.Navy, palette.Blue}[i%2], Align: "left"}
 		if g.Col > b.Own {
-			style.Fill, style.Color = []string{theme.Muted, theme.Line}[i%2], []string{theme.Paper, theme.Ink}[i%2]
+			style.Fill, style.Color = []string{palette.Muted, palette.Line}[i%2], []string{palette.Paper, palette.Ink}[i%2]
 		}
 		s.Put(xlsx.Region{Range: at(plainlayout.GroupRow, g.Col+1).Span(1, g.Cols-1), Style: style})
 		s.Text(at(plainlayout.GroupRow, g.Col), style, clip(g.Title, int(1.1*sum(widths[g.Col-1:][:g.Cols]))))

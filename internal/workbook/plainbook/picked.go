@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // The columns of the Picked sheet, which has a row for each variable. A value
@@ -136,7 +137,7 @@ func (p *picked) writeListed(v *system.Var) {
 	s.Text(at(row, equationCol), theme.Body, p.shownEquation(v))
 	values := p.withValues(v)
 	s.Formula(at(row, withValuesCol), theme.Body, values.Operand(), xlsx.Text(values.Value))
-	s.Text(at(row, aboutCol), theme.Body, clip(parts.Capitalize(v.About), aboutRoom))
+	s.Text(at(row, aboutCol), theme.Body, clip(message.Capitalize(v.About), aboutRoom))
 	s.Set(at(row, columnCol), theme.Body, xlsx.Int(p.Col(v.Slot)))
 	if p.Col(v.Slot) == 0 {
 		s.Text(at(row, addressCol), theme.Body, p.Address(v.Slot, 0))

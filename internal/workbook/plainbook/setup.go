@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 const (
@@ -23,8 +24,8 @@ const (
 )
 
 var (
-	lockedStyle = xlsx.Style{Color: theme.Ink, Align: "center", Border: theme.Line}
-	remarkStyle = xlsx.Style{Size: 10, Color: theme.Muted, Align: "left", Indent: 1}
+	lockedStyle = xlsx.Style{Color: palette.Ink, Align: "center", Border: palette.Line}
+	remarkStyle = xlsx.Style{Size: 10, Color: palette.Muted, Align: "left", Indent: 1}
 )
 
 // setupSheet is the Setup sheet while it is laid out.
@@ -86,7 +87,7 @@ func (s *setupSheet) print() {
 }
 
 func (s *setupSheet) heading(row int, title string) {
-	style := xlsx.Style{Size: 12, Bold: true, Color: theme.Navy, Rule: theme.Navy}
+	style := xlsx.Style{Size: 12, Bold: true, Color: palette.Navy, Rule: palette.Navy}
 	s.sheet.Text(at(row, 1), style, title)
 	s.sheet.Put(xlsx.Region{Range: at(row, 2).Span(1, setupCols-1), Style: style})
 	s.headings = append(s.headings, row)
@@ -95,7 +96,7 @@ func (s *setupSheet) heading(row int, title string) {
 // label writes the name before a row of inputs.
 func (s *setupSheet) label(row int, name string) {
 	const widest = 44
-	s.sheet.Text(at(row, 1), xlsx.Style{Color: theme.Ink, Shrink: true}, clipMiddle(name, 52))
+	s.sheet.Text(at(row, 1), xlsx.Style{Color: palette.Ink, Shrink: true}, clipMiddle(name, 52))
 	s.nameWidth, s.bottom = max(s.nameWidth, min(widest, parts.TextWidth(name)+1)), max(s.bottom, row)
 }
 
@@ -194,10 +195,10 @@ func (s *setupSheet) input(v *system.Var) {
 	}
 	s.sheet.Name(s.Name(v.Slot), cell.Span(1, 1))
 	style, wrong := theme.Input, parts.WrongEntries(v, s.Name(v.Slot), 1, false)
-	say := parts.Capitalize(clip(v.Name, 120)) + " must be " + v.Allowed() + "."
+	say := message.Capitalize(clip(v.Name, 120)) + " must be " + v.Allowed() + "."
 	if value := expr.Format(v.Values[0]); s.model.Details[v.Slot].Fixed {
 		style, wrong = lockedStyle, fmt.Sprintf("IF(%s=%s,0,1)", s.Name(v.Slot), value)
-		say = parts.Capitalize(clip(v.Name, 120)) + " must stay " + value + "; export the model again to change it."
+		say = message.Capitalize(clip(v.Name, 120)) + " must stay " + value + "; export the model again to change it."
 	} else if len(s.checks) < mostValidations {
 		s.sheet.Validate(cell.Span(1, 1), parts.Validation(v, cell, false, say))
 	}

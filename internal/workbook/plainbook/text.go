@@ -10,11 +10,9 @@ import (
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // clip shortens a text to one line of at most so many characters.
 func clip(text string, most int) string {
-	runes := []rune(oneLine(text))
+	runes := []rune(message.OneLine(text))
 	if len(runes) > most {
 		return string(runes[:most-1]) + "…"
 	}
@@ -58,7 +56,7 @@ var signs = regexp.MustCompile(`"(\\.|[^"\\])*"|\[[^]]*]|//|[*/]`)
 
 // spaced puts spaces around an equation's signs, so that its lines can break there.
 func spaced(equation string) string {
-	return oneLine(signs.ReplaceAllStringFunc(equation, func(match string) string {
+	return message.OneLine(signs.ReplaceAllStringFunc(equation, func(match string) string {
 		if match[0] == '"' || match[0] == '[' {
 			return match
 		}

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // The Viewer's columns come to at most 1,260 pixels, and its rows down to the first
@@ -100,21 +101,21 @@ func (p *picked) writeStatus(s *xlsx.Sheet, problem string) {
 		Then(p.Text(plain.DT), parts.Words(units+", with "+p.model.Clock.Method.Title()+"."))
 	status := parts.First(append(wrong, parts.Case{Say: fine})...)
 	s.Formula(at(2, 1), theme.Subtitle, status.Operand(), xlsx.Text(status.Value))
-	s.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,6)<>"Pick a"`, Color: theme.Red, Bold: true})
+	s.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,6)<>"Pick a"`, Color: palette.Red, Bold: true})
 }
 
 func (p *picked) writeExplanation(s *xlsx.Sheet) {
 	v := p.variable
-	label, body := xlsx.Style{Color: theme.Muted, Align: "right", Indent: 1, Shrink: true}, xlsx.Style{Color: theme.Ink, Wrap: true, Fill: theme.Faint, Align: "left", Indent: 1}
+	label, body := xlsx.Style{Color: palette.Muted, Align: "right", Indent: 1, Shrink: true}, xlsx.Style{Color: palette.Ink, Wrap: true, Fill: palette.Faint, Align: "left", Indent: 1}
 	body.Size = p.room.size
 	s.Text(at(3, 3), label, "Equation")
 	s.Formula(at(3, 4), body, p.chosen(equationCol), xlsx.Text(p.shownEquation(v)))
 	when := parts.Words("At time ").Then(p.Text(plain.Time))
 	s.Formula(at(4, 3), label, when.Operand(), xlsx.Text(when.Value))
-	body.Bold, body.Color = true, theme.Navy
+	body.Bold, body.Color = true, palette.Navy
 	s.Formula(at(4, 4), body, p.chosen(withValuesCol), xlsx.Text(p.withValues(v).Value))
-	s.Formula(at(5, 4), xlsx.Style{Size: 10, Italic: true, Color: theme.Muted, Wrap: true, Align: "left", Indent: 1},
-		p.chosen(aboutCol)+`&""`, xlsx.Text(clip(parts.Capitalize(v.About), aboutRoom)))
+	s.Formula(at(5, 4), xlsx.Style{Size: 10, Italic: true, Color: palette.Muted, Wrap: true, Align: "left", Indent: 1},
+		p.chosen(aboutCol)+`&""`, xlsx.Text(clip(message.Capitalize(v.About), aboutRoom)))
 
 	column := on(plainlayout.Picked, p.column.Abs())
 	address := parts.LiveText(fmt.Sprintf(`IF(%s=0,%s,"%s!"&ADDRESS(ROW(%s)+%s,%[1]s,4))`, column, p.chosen(addressCol), plainlayout.Model,
@@ -133,14 +134,14 @@ func (p *picked) writeExplanation(s *xlsx.Sheet) {
 // writeList shows every variable at the picked time, and gives its last row.
 func (p *picked) writeList(s *xlsx.Sheet, row int) int {
 	heading := parts.Words("Every variable at time ").Then(p.Text(plain.Time))
-	head := xlsx.Style{Bold: true, Color: theme.Navy, Rule: theme.Navy}
+	head := xlsx.Style{Bold: true, Color: palette.Navy, Rule: palette.Navy}
 	s.Formula(at(row, 1), head, heading.Operand(), xlsx.Text(heading.Value))
 	s.Put(xlsx.Region{Range: at(row, 2).Span(1, 3), Style: head})
-	line := xlsx.Style{Size: 10, Color: theme.Ink, Rule: theme.Band}
+	line := xlsx.Style{Size: 10, Color: palette.Ink, Rule: palette.Band}
 	for _, v := range p.listed {
 		row++
 		number, rest := line, line
-		rest.Color, rest.Indent = theme.Muted, 1
+		rest.Color, rest.Indent = palette.Muted, 1
 		rest.Align, number.Align, number.Bold = "left", "right", true
 		s.Text(at(row, 1), line, clipMiddle(v.Name, 44))
 		s.Text(at(row, 2), line, "")
@@ -160,7 +161,7 @@ func (p *picked) writeList(s *xlsx.Sheet, row int) int {
 func (b *book) title() string {
 	title := clip(strings.ReplaceAll(b.model.Title, "_", " "), 90)
 	if strings.Contains(title, " ") {
-		return parts.Capitalize(title)
+		return message.Capitalize(title)
 	}
 	return title
 }

@@ -11,14 +11,14 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/diagramsheet"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
 // Options adjusts a workbook.
@@ -69,17 +69,17 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 		return sheet
 	}
 	hidden := func(name string) *xlsx.Sheet {
-		sheet := add(name, theme.Muted, 14)
+		sheet := add(name, palette.Muted, 14)
 		sheet.Hide()
 		return sheet
 	}
 	picked := b.newPicked()
-	viewer := add(plainlayout.Viewer, theme.Amber, 12)
-	diagramSheet := add(plainlayout.Diagram, theme.Navy, diagramsheet.ColumnWidth)
-	problem := b.writeSetup(add(plainlayout.Setup, theme.Amber, setupWidth))
-	b.writeModel(add(plainlayout.Model, theme.Navy, 12))
-	b.writeCompare(add(plainlayout.Compare, theme.Amber, 13), picked)
-	b.writeAbout(add(plainlayout.About, theme.Muted, 20), hidden)
+	viewer := add(plainlayout.Viewer, palette.Amber, 12)
+	diagramSheet := add(plainlayout.Diagram, palette.Navy, diagramsheet.ColumnWidth)
+	problem := b.writeSetup(add(plainlayout.Setup, palette.Amber, setupWidth))
+	b.writeModel(add(plainlayout.Model, palette.Navy, 12))
+	b.writeCompare(add(plainlayout.Compare, palette.Amber, 13), picked)
+	b.writeAbout(add(plainlayout.About, palette.Muted, 20), hidden)
 	picked.write(hidden(plainlayout.Picked))
 	picked.writeBaseline(hidden(plainlayout.Baseline))
 	picked.writeViewer(viewer, problem)
@@ -129,9 +129,9 @@ func (b *book) units(v *system.Var) string {
 		if strings.EqualFold(b.model.Clock.Units, "time") { // Stella's default
 			return ""
 		}
-		return oneLine(b.model.Clock.Units)
+		return message.OneLine(b.model.Clock.Units)
 	}
-	return oneLine(v.Units)
+	return message.OneLine(v.Units)
 }
 
 func at(row, col int) xlsx.Ref { return xlsx.Ref{Row: row, Col: col} }

@@ -9,20 +9,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/expr/exprtest"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/modelfile/xmile"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 )
 
 const everything = "testdata/everything.toml"
 
-func build(t *testing.T, r scenario.Request) *sim.Setup {
+func build(t *testing.T, r request.Request) *sim.Setup {
 	t.Helper()
 	s, _, err := r.Build(t.Context())
 	if err != nil {
@@ -128,29 +128,29 @@ func TestOurReaderAndSDEverywhereGiveOurRun(t *testing.T) {
 	const format2 = "../../../../cmd/lifesheet/testdata/released/2/board.toml"
 	population := map[string]string{"population": "population"}
 	for name, c := range map[string]struct {
-		request  scenario.Request
+		asked    request.Request
 		measures map[string]string // the names that the file gives them
 	}{
-		"life":         {scenario.Request{}, population},
-		"life wrapped": {scenario.Request{Edges: "wrap"}, population},
-		"life random":  {scenario.Request{Rows: 5, Cols: 7, Random: new(0.4), Seed: 9999970}, population},
-		"one cell":     {scenario.Request{Rows: 1, Cols: 1, Cells: []string{"A1"}, Generations: scenario.StartOnly}, population},
-		"life-like":    {scenario.Request{Model: "life-like", Rows: 6, Cols: 6, Edges: "wrap"}, population},
-		"generations":  {scenario.Request{Model: "generations", Rows: 6, Cols: 6}, population},
-		"forest-fire":  {scenario.Request{Model: "forest-fire", Rows: 4, Cols: 5, Random: new(0.2)}, map[string]string{"trees": "trees"}},
-		"percolation":  {scenario.Request{Model: "percolation", Rows: 5, Cols: 5, Seed: 3}, map[string]string{"spans": "spans"}},
-		"ising":        {scenario.Request{Model: "ising", Rows: 4, Cols: 4}, map[string]string{"energy": "energy", "alignment": "alignment"}},
-		"epidemic":     {scenario.Request{Model: "../../../../examples/epidemic.toml", Rows: 4, Cols: 4, Random: new(0.2)}, map[string]string{"sick": "sick"}},
-		"heat":         {scenario.Request{Model: "../../../../examples/heat.toml", Rows: 4, Cols: 7}, map[string]string{"coldest": "coldest"}},
-		"traffic":      {scenario.Request{Model: "../../../../examples/traffic.toml", Cols: 9, Generations: 10}, map[string]string{"cars": "cars"}},
-		"sandpile":     {scenario.Request{Model: "../../../../examples/sandpile.toml", Rows: 3, Cols: 4}, map[string]string{"sand": "sand"}},
-		"format 2":     {scenario.Request{Model: format2, Generations: 5}, map[string]string{"spread": "spread"}},
-		"dead edges":   {scenario.Request{Model: format2, Edges: "dead", Generations: 5}, nil},
-		"everything":   {scenario.Request{Model: everything, Generations: 5}, map[string]string{"sum": "sum value", "span": "span", "rising": "rising"}},
+		"life":         {request.Request{}, population},
+		"life wrapped": {request.Request{Edges: "wrap"}, population},
+		"life random":  {request.Request{Rows: 5, Cols: 7, Random: new(0.4), Seed: 9999970}, population},
+		"one cell":     {request.Request{Rows: 1, Cols: 1, Cells: []string{"A1"}, Generations: request.StartOnly}, population},
+		"life-like":    {request.Request{Model: "life-like", Rows: 6, Cols: 6, Edges: "wrap"}, population},
+		"generations":  {request.Request{Model: "generations", Rows: 6, Cols: 6}, population},
+		"forest-fire":  {request.Request{Model: "forest-fire", Rows: 4, Cols: 5, Random: new(0.2)}, map[string]string{"trees": "trees"}},
+		"percolation":  {request.Request{Model: "percolation", Rows: 5, Cols: 5, Seed: 3}, map[string]string{"spans": "spans"}},
+		"ising":        {request.Request{Model: "ising", Rows: 4, Cols: 4}, map[string]string{"energy": "energy", "alignment": "alignment"}},
+		"epidemic":     {request.Request{Model: "../../../../examples/epidemic.toml", Rows: 4, Cols: 4, Random: new(0.2)}, map[string]string{"sick": "sick"}},
+		"heat":         {request.Request{Model: "../../../../examples/heat.toml", Rows: 4, Cols: 7}, map[string]string{"coldest": "coldest"}},
+		"traffic":      {request.Request{Model: "../../../../examples/traffic.toml", Cols: 9, Generations: 10}, map[string]string{"cars": "cars"}},
+		"sandpile":     {request.Request{Model: "../../../../examples/sandpile.toml", Rows: 3, Cols: 4}, map[string]string{"sand": "sand"}},
+		"format 2":     {request.Request{Model: format2, Generations: 5}, map[string]string{"spread": "spread"}},
+		"dead edges":   {request.Request{Model: format2, Edges: "dead", Generations: 5}, nil},
+		"everything":   {request.Request{Model: everything, Generations: 5}, map[string]string{"sum": "sum value", "span": "span", "rising": "rising"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := build(t, c.request)
+			s := build(t, c.asked)
 			if d := runAsPlainModel(t, write(t, s)).difference(t, s, c.measures); d != "" {
 				t.Errorf("as a plain model, %s", d)
 			}
@@ -163,15 +163,15 @@ func TestOurReaderAndSDEverywhereGiveOurRun(t *testing.T) {
 
 func TestEditedConstantsStayLive(t *testing.T) {
 	t.Parallel()
-	request := scenario.Request{Model: "forest-fire", Rows: 4, Cols: 5, Generations: 20}
-	before := build(t, request)
+	asked := request.Request{Model: "forest-fire", Rows: 4, Cols: 5, Generations: 20}
+	before := build(t, asked)
 	file := write(t, before)
 	for name, value := range map[string]string{"SEED": "42", "DENSITY": "0.9", "GROWTH": "0.3"} {
 		file = regexp.MustCompile(`(<aux name="`+name+`">\s*<eqn>)[^<]*`).ReplaceAllString(file, "${1}"+value)
 	}
-	request.Seed, request.Constants = 42, map[string]float64{"DENSITY": 0.9, "GROWTH": 0.3}
+	asked.Seed, asked.Constants = 42, map[string]float64{"DENSITY": 0.9, "GROWTH": 0.3}
 	got := simulate(t, file)
-	if d := got.difference(t, build(t, request), nil); d != "" {
+	if d := got.difference(t, build(t, asked), nil); d != "" {
 		t.Error(d)
 	}
 	if got.difference(t, before, nil) == "" {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 )
 
@@ -37,7 +37,7 @@ type document struct {
 	Variables elements `xml:"model>variables"`
 }
 
-func decode(t *testing.T, r scenario.Request) (d document, byName map[string]element) {
+func decode(t *testing.T, r request.Request) (d document, byName map[string]element) {
 	t.Helper()
 	if err := xml.Unmarshal([]byte(write(t, build(t, r))), &d); err != nil {
 		t.Fatal(err)
@@ -54,7 +54,7 @@ func decode(t *testing.T, r scenario.Request) (d document, byName map[string]ele
 }
 
 func TestLifeHasTheTextbooksForm(t *testing.T) {
-	d, byName := decode(t, scenario.Request{})
+	d, byName := decode(t, request.Request{})
 	counts := map[string]int{}
 	for _, e := range d.Variables.All {
 		counts[e.XMLName.Local]++
@@ -80,7 +80,7 @@ func TestLifeHasTheTextbooksForm(t *testing.T) {
 }
 
 func TestNamesGiveWayAndTextStaysText(t *testing.T) {
-	d, byName := decode(t, scenario.Request{Model: everything})
+	d, byName := decode(t, request.Request{Model: everything})
 	for name, want := range map[string]string{
 		"PI value": "3", "DT value": "0.5", "B2 value 2": "7", "B2 value": "13", "Z99 value": "1", "other B2 value": "11",
 		"SEED": "17", "SEED 2": "0", "A1 B2": "TIME", "mods_part B2": "1",
@@ -101,9 +101,9 @@ func TestNamesGiveWayAndTextStaysText(t *testing.T) {
 
 func TestViewHasEverySymbolAndConnector(t *testing.T) {
 	examples, _ := filepath.Glob("../../../../examples/*.toml")
-	requests := []scenario.Request{{}, {Rows: 2, Cols: 1, Edges: "wrap", Cells: []string{"A1"}}, {Model: everything}}
+	requests := []request.Request{{}, {Rows: 2, Cols: 1, Edges: "wrap", Cells: []string{"A1"}}, {Model: everything}}
 	for _, model := range append(builtin.Names(), examples...) {
-		if r := (scenario.Request{Model: model, Rows: 4, Cols: 4, Random: new(0.5)}); isBoard(r) {
+		if r := (request.Request{Model: model, Rows: 4, Cols: 4, Random: new(0.5)}); isBoard(r) {
 			requests = append(requests, r)
 		}
 	}
@@ -123,8 +123,8 @@ func TestViewHasEverySymbolAndConnector(t *testing.T) {
 	}
 }
 
-func isBoard(r scenario.Request) bool {
-	m, err := (&scenario.Request{Model: r.Model}).Plain()
+func isBoard(r request.Request) bool {
+	m, err := (&request.Request{Model: r.Model}).Plain()
 	return m == nil && err == nil
 }
 
@@ -133,10 +133,10 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("the disk is full") }
 
 func TestRefusals(t *testing.T) {
-	model := func(text string) scenario.Request {
-		return scenario.Request{Model: "-", Input: strings.NewReader("format = 1\n" + text), Rows: 100, Cols: 100}
+	model := func(text string) request.Request {
+		return request.Request{Model: "-", Input: strings.NewReader("format = 1\n" + text), Rows: 100, Cols: 100}
 	}
-	for want, r := range map[string]scenario.Request{
+	for want, r := range map[string]request.Request{
 		"the limit is 10,000 cells":        {Rows: 100, Cols: 101},
 		"the limit for XMILE is 5,000,000": model(`stocks.x = "ROW` + strings.Repeat("+ROW", 300) + `"`),
 		"division by zero":                 model(`stocks.x = "1 / (ROW - 2)"`),
@@ -149,7 +149,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestProgressAndCanceling(t *testing.T) {
-	s := build(t, scenario.Request{Rows: 2})
+	s := build(t, request.Request{Rows: 2})
 	var seen [][2]int
 	err := Write(t.Context(), io.Discard, s, func(done, total int) { seen = append(seen, [2]int{done, total}) })
 	if err != nil || !slices.Equal(seen, [][2]int{{1, 4}, {2, 4}, {3, 4}, {4, 4}}) {

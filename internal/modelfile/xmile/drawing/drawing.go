@@ -3,11 +3,9 @@
 package drawing
 
 import (
-	"encoding/xml"
 	"fmt"
 	"io"
 	"math"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/diagram"
 )
@@ -46,8 +44,8 @@ func (v *View) Draw(d *diagram.Diagram, corner diagram.Point, names Names) {
 		if shown == "" {
 			continue
 		}
-		sources[s], spellings[s] = escape(spelled), escape(spelled)
-		head := fmt.Sprintf(`name="%s" label_side="%s"`, escape(shown), side(s.Side))
+		sources[s], spellings[s] = diagram.Escape(spelled), diagram.Escape(spelled)
+		head := fmt.Sprintf(`name="%s" label_side="%s"`, diagram.Escape(shown), side(s.Side))
 		switch {
 		case s.Ghost:
 			v.uids++
@@ -90,10 +88,4 @@ func side(s diagram.Side) string {
 		return "right"
 	}
 	return "left"
-}
-
-func escape(text string) string {
-	var out strings.Builder
-	_ = xml.EscapeText(&out, []byte(text)) // a Builder never fails
-	return out.String()
 }

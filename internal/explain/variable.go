@@ -1,5 +1,3 @@
-// Package explain works through one variable of a plain model at one time: its
-// equation with the values, and its place and formula in the workbook.
 package explain
 
 import (
@@ -10,17 +8,16 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/parts"
-	"github.com/lifesheet/lifesheet/internal/workbook/plainlayout"
 )
 
-// Explanation is what "lifesheet inspect" knows of a variable.
+// VariableExplanation is what "lifesheet inspect" knows of a variable.
 // model.VariableExplanation has the same fields, and documents them.
-type Explanation struct {
+type VariableExplanation struct {
 	Name     string             `json:"name"`
 	Kind     string             `json:"kind"`
 	Time     float64            `json:"time"`
@@ -37,7 +34,7 @@ type Explanation struct {
 }
 
 // Variable runs to the step nearest a time, and explains a variable there.
-func Variable(ctx context.Context, m *plain.Model, name string, time float64) (*Explanation, error) {
+func Variable(ctx context.Context, m *plain.Model, name string, time float64) (*VariableExplanation, error) {
 	v, err := m.Variable(name)
 	if elements := chart.Named(m, name); err != nil && len(elements) > 0 {
 		return nil, fmt.Errorf("%s is an array; name one element, such as %s", name, elements[0].Name)
@@ -58,15 +55,15 @@ func Variable(ctx context.Context, m *plain.Model, name string, time float64) (*
 			return nil, err
 		}
 	}
-	return Of(v, r, before), nil
+	return VariableAt(v, r, before), nil
 }
 
-// Of explains a variable at the step that a run has reached. before has the
+// VariableAt explains a variable at the step that a run has reached. before has the
 // values of the step before, from which a stock is calculated.
-func Of(v *system.Var, r *plain.Run, before []float64) *Explanation {
+func VariableAt(v *system.Var, r *plain.Run, before []float64) *VariableExplanation {
 	m, d := r.Model, r.Model.Details[v.Slot]
 	sheet := plainlayout.New(m)
-	a := &Explanation{
+	a := &VariableExplanation{
 		Name: v.Name, Kind: v.Kind.String(), Time: r.Time(), Value: r.Values[v.Slot], Units: v.Units, About: v.About,
 		Equation: m.Equation(v), Inputs: map[string]float64{}, Remarks: []string{}, Address: sheet.Address(v.Slot, r.Step()),
 	}
@@ -90,7 +87,7 @@ func Of(v *system.Var, r *plain.Run, before []float64) *Explanation {
 	return a
 }
 
-func (a *Explanation) remark(format string, args ...any) {
+func (a *VariableExplanation) remark(format string, args ...any) {
 	a.Remarks = append(a.Remarks, fmt.Sprintf(format, args...))
 }
 
@@ -116,7 +113,7 @@ func Valued(m *plain.Model, eq *expr.Node) map[*expr.Node]bool {
 }
 
 // fill writes an equation with values for its names, and keeps those as the inputs.
-func (a *Explanation) fill(m *plain.Model, eq *expr.Node, values []float64) string {
+func (a *VariableExplanation) fill(m *plain.Model, eq *expr.Node, values []float64) string {
 	valued := Valued(m, eq)
 	var text strings.Builder
 	for _, piece := range eq.Pieces() {
@@ -134,7 +131,7 @@ func (a *Explanation) fill(m *plain.Model, eq *expr.Node, values []float64) stri
 	return text.String()
 }
 
-func (a *Explanation) addRemarks(v *system.Var, r *plain.Run) {
+func (a *VariableExplanation) addRemarks(v *system.Var, r *plain.Run) {
 	m := r.Model
 	switch {
 	case v.Kind == system.Stock && r.Step() == 0:
@@ -161,7 +158,7 @@ func (a *Explanation) addRemarks(v *system.Var, r *plain.Run) {
 	}
 }
 
-func (a *Explanation) text(clock plain.Clock) string {
+func (a *VariableExplanation) text(clock plain.Clock) string {
 	const width = 79
 	var out strings.Builder
 	paragraph := func(text string) {
@@ -170,7 +167,7 @@ func (a *Explanation) text(clock plain.Clock) string {
 		}
 	}
 	paragraph(strings.TrimSpace(fmt.Sprintf("The %s %s, at time %s %s", a.Kind, a.Name, clock.Brief(a.Time), clock.Units)))
-	paragraph(parts.Capitalize(a.About))
+	paragraph(message.Capitalize(a.About))
 	lead, margin := a.Name, min(len([]rune(a.Name)), 30)
 	sides := slices.Compact([]string{a.Equation, a.Filled, plain.Brief(a.Value)})
 	sides[len(sides)-1] += " " + a.Units

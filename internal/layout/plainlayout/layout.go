@@ -16,10 +16,11 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
+	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
 // Format is the version of the workbook.
@@ -115,7 +116,7 @@ func isConstant(v *system.Var) bool { return v.Kind == system.Constant }
 // within gives the heading of some variables of a module, or of none.
 func within(module, what string) string {
 	if module == "" {
-		return parts.Capitalize(what)
+		return message.Capitalize(what)
 	}
 	return module + ": " + what
 }
@@ -190,7 +191,7 @@ func (l *Layout) GraphNames(slot int) GraphNames { return l.graphs[slot] }
 
 func (l *Layout) defineNames() {
 	l.names, l.graphs = map[int]string{}, map[int]GraphNames{}
-	taken := parts.NewNames(TimeName, VariableName, RowName, VariableList, TableName, LastTimeName, MethodName,
+	taken := xlsx.NewNames(TimeName, VariableName, RowName, VariableList, TableName, LastTimeName, MethodName,
 		ExportedDTName, FormatName, ModelFileName, FileNameName, PasteName)
 	short := func(v *system.Var) string {
 		const longest = 80                   // Excel allows 255, but a formula repeats its names

@@ -1,7 +1,7 @@
-// Package scenario settles what a user's choices add up to: a board model with
+// Package request settles what a user's choices add up to: a board model with
 // its board and start, or a plain model with its clock. It does not run the
 // model, except to find how much of an infinite plane it needs.
-package scenario
+package request
 
 import (
 	"cmp"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/sweep"
@@ -16,7 +17,7 @@ func curveAt(point int) xlsx.Ref { return xlsx.Ref{Row: 2, Col: 2 + point} }
 // curvesSheet draws the measure over time, with a line for each point.
 func (b book) curvesSheet(s *xlsx.Sheet) {
 	p, v := b.newPage(s), b.Measures[0]
-	points := sweep.Spread(b.Points(), len(lineColors))
+	points := sweep.Spread(b.Points(), len(palette.Sweeps))
 	if len(points) < b.Points() {
 		p.addText(theme.Body, fmt.Sprintf("The chart shows %d of the %d settings. The table has them all.", len(points), b.Points()))
 	}
@@ -33,7 +34,7 @@ func (b book) curvesSheet(s *xlsx.Sheet) {
 		all = append(all, b.Curve(point)...)
 		c.Series = append(c.Series, xlsx.Series{
 			Name: xlsx.Data{Sheet: tableSheet, Range: curveAt(point).Add(-1, 0).Span(1, 1), Values: []xlsx.Value{xlsx.Text(b.Describe(point))}},
-			Y:    data(curveAt(point), b.Curve(point)), Color: lineColors[i], Dash: xlsx.Dash(i % 3), Markers: len(b.Times) == 1,
+			Y:    data(curveAt(point), b.Curve(point)), Color: palette.Sweeps[i], Dash: xlsx.Dash(i % 3), Markers: len(b.Times) == 1,
 		})
 	}
 	y := scaleFor(all, all)
@@ -48,7 +49,7 @@ func (b book) curvesTable(s *xlsx.Sheet) {
 	header := b.Header()
 	b.headerRow(s, header, 1)
 	style := theme.Entry
-	style.Bold, style.Fill, style.Format = true, theme.Faint, axisFormat(b.Times)
+	style.Bold, style.Fill, style.Format = true, palette.Faint, axisFormat(b.Times)
 	s.Put(xlsx.Region{Range: curveAt(-1).Span(len(b.Times), 1), Style: style, Numbers: b.Times})
 
 	var means, ends []float64
@@ -59,7 +60,7 @@ func (b book) curvesTable(s *xlsx.Sheet) {
 	style = theme.Entry
 	style.Align, style.Indent, style.Format = "right", 1, numberFormat(slices.Concat(means, ends))
 	s.Put(xlsx.Region{Range: curveAt(0).Span(len(b.Times), b.Points()), Style: style, Numbers: means})
-	if style.Color = theme.Muted; b.HasIntervals() {
+	if style.Color = palette.Muted; b.HasIntervals() {
 		s.Put(xlsx.Region{Range: curveAt(b.Points()).Span(len(b.Times), 2*b.Points()), Style: style, Numbers: ends})
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
+	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
 // The defined names that do not come from the model.
@@ -29,7 +29,7 @@ func (l *Layout) Name(slot int) string { return l.names[slot] }
 
 func definedNames(m *automaton.Model) map[int]string {
 	names := map[int]string{m.StartStock: StartName}
-	taken := parts.NewNames(WrapName, SeedName, StartName, GenerationName, CellName, ModulusName, GenerationList, CellList,
+	taken := xlsx.NewNames(WrapName, SeedName, StartName, GenerationName, CellName, ModulusName, GenerationList, CellList,
 		FormatName, ModelFileName, PasteName)
 	for function := range strings.FieldsSeq(functions) {
 		taken[function] = true

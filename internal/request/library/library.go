@@ -9,11 +9,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
-	"github.com/lifesheet/lifesheet/internal/board/explain"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -22,8 +22,8 @@ type Contents struct {
 	System *system.System // the part that every kind of model has
 	// One of Board and Plain is set.
 	Board *sim.Setup
-	Plain *scenario.Plain
-	Notes []scenario.Note
+	Plain *request.Plain
+	Notes []request.Note
 }
 
 // Hidden has no exported field or method. A model.Model embeds it, so that

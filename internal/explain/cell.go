@@ -1,6 +1,6 @@
-// Package explain works through one cell's step, from its neighborhood to its
-// next stocks, with each value's place and formula in the workbook. It knows
-// no model in particular.
+// Package explain works through one cell's step on a board, or one variable of
+// a plain model at one time: the equations with their values, and each value's
+// place and formula in the workbook. It knows no model in particular.
 package explain
 
 import (
@@ -10,10 +10,10 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 // Explanation is the account of one cell in one generation. Its JSON is what

@@ -11,8 +11,8 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/workbook/layout"
 )
 
 const textWidth = 79

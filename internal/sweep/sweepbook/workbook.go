@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/sweep"
@@ -111,7 +112,7 @@ func (b book) tableSheet(s *xlsx.Sheet) {
 	b.headerRow(s, b.Header(), len(b.Axes))
 	for i, a := range b.Axes {
 		style := theme.Entry
-		style.Bold, style.Fill, style.Format = true, theme.Faint, axisFormat(a.Values)
+		style.Bold, style.Fill, style.Format = true, palette.Faint, axisFormat(a.Values)
 		s.Put(xlsx.Region{Range: xlsx.Ref{Row: 2, Col: i + 1}.Span(rows, 1), Style: style,
 			Value: func(row, _ int) xlsx.Value { return xlsx.Number(b.Values(b.pointAt(row))[i]) }})
 	}
@@ -124,7 +125,7 @@ func (b book) tableSheet(s *xlsx.Sheet) {
 				region.Numbers = b.column(m, part)
 			}
 			s.Put(region)
-			style.Color = theme.Muted
+			style.Color = palette.Muted
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
@@ -23,11 +24,10 @@ const (
 	textWidth  = 165 // characters
 )
 
-// lineColors tell apart the values of the second constant.
-var lineColors = []string{theme.Blue, theme.Rust, theme.Green, theme.Pink, theme.Ink, "E69F00", "56B4E9", "7A4FBF"}
-
 // lines picks the values of the second constant that get a line.
-func (b book) lines() []int { return sweep.Spread(b.Points()/len(b.Axes[0].Values), len(lineColors)) }
+func (b book) lines() []int {
+	return sweep.Spread(b.Points()/len(b.Axes[0].Values), len(palette.Sweeps))
+}
 
 // page is the Charts sheet, filled from the top.
 type page struct {
@@ -58,7 +58,7 @@ func (b book) newPage(s *xlsx.Sheet) *page {
 		}
 	}
 	for _, note := range b.Notes {
-		p.addText(xlsx.Style{Bold: true, Color: theme.Red}, "Note: "+note.String()+".")
+		p.addText(xlsx.Style{Bold: true, Color: palette.Red}, "Note: "+note.String()+".")
 	}
 	return p
 }
@@ -83,8 +83,8 @@ func (p *page) finish(arguments []string) {
 
 func (b book) chartsSheet(s *xlsx.Sheet) {
 	p := b.newPage(s)
-	if all := b.Points() / len(b.Axes[0].Values); all > len(lineColors) {
-		p.addText(theme.Body, fmt.Sprintf("The charts show %d of the %d values of %s. The table has them all.", len(lineColors), all, b.Axes[1].Name))
+	if all := b.Points() / len(b.Axes[0].Values); all > len(palette.Sweeps) {
+		p.addText(theme.Body, fmt.Sprintf("The charts show %d of the %d values of %s. The table has them all.", len(palette.Sweeps), all, b.Axes[1].Name))
 	}
 	charted, flat := b.charted()
 	if len(flat) > 0 {
@@ -190,7 +190,7 @@ func (b book) chart(m int) xlsx.Chart {
 	for i, line := range b.lines() {
 		series := xlsx.Series{
 			Name: xlsx.Data{Sheet: tableSheet, Range: b.meanAt(m).Add(-1, 0).Span(1, 1), Values: []xlsx.Value{xlsx.Text(b.Header()[b.meanAt(m).Col-1])}},
-			Y:    data(tableSheet, b.meanAt(m), means, line), Color: lineColors[i], Dash: xlsx.Dash(i % 3), Markers: len(x.Values) <= 60,
+			Y:    data(tableSheet, b.meanAt(m), means, line), Color: palette.Sweeps[i], Dash: xlsx.Dash(i % 3), Markers: len(x.Values) <= 60,
 		}
 		if row := line * len(x.Values); len(b.Axes) == 2 {
 			series.Name = xlsx.Data{Sheet: barsSheet, Range: xlsx.Ref{Row: 2 + row, Col: 1}.Span(1, 1), Values: []xlsx.Value{xlsx.Text(b.lineName(row))}}

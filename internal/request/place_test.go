@@ -1,4 +1,4 @@
-package scenario_test
+package request_test
 
 import (
 	"math/rand/v2"
@@ -14,29 +14,29 @@ import (
 
 func TestPlacing(t *testing.T) {
 	const life, grew = "life B3/S23 ", " | the board grew from 10x10 to "
-	sample := func(name string) request { return request{Pattern: samples + name} }
+	sample := func(name string) choices { return choices{Pattern: samples + name} }
 	check(t, []outcome{
-		{request{Pattern: "glider"}, life + "10x10 dead: E6 F7 G5 G6 G7"},
-		{request{Pattern: "glider", Rows: 3, Cols: 3}, life + "3x3 dead: A2 B3 C1 C2 C3"},
-		{request{Pattern: "glider", At: "h8"}, life + "10x10 dead: H9 I10 J8 J9 J10"},
-		{request{Pattern: "glider", At: "I8"}, life + "13x10 dead: I9 J10 K8 K9 K10" + grew + "13x10 to hold the pattern"},
-		{piped("o10bo!", request{}), life + "10x16 dead: F3 F14" + grew + "10x16 to hold the pattern"},
-		{piped("o10bo!", request{Rows: 1, Cols: 12}), life + "1x12 dead: A1 A12"},
-		{piped("o9998bo!", request{}), life + "10x10000 dead: F1 F10000" + grew + "10x10000 to hold the pattern"},
-		{piped("x = 14, y = 12\n$bo!", request{}), life + "12x14 dead: B2" + grew + "12x14 to hold the pattern"},
-		{piped("x = 14, y = 12\n$bo!", request{At: "A1"}), life + "12x14 dead: A1" + grew + "12x14 to hold the pattern"},
-		{piped("x = 14, y = 12\n$bo!", request{Rows: 5, Cols: 5}), life + "5x5 dead: C3"},
-		{piped("0 0 0\n0 0 1\n", request{Rows: 2, Cols: 3}), life + "2x3 dead: B3"},
-		{piped("#CXRLE Pos=-5,2\nx = 2, y = 1\n2o!", request{}), life + "10x10 dead: H1 H2"},
-		{piped("#CXRLE Pos=-5,2\nx = 2, y = 1\n2o!", request{At: "A1"}), life + "10x10 dead: A1 A2"},
-		{piped("#CXRLE Pos=4,2\nx = 2, y = 1\n2o!", request{}), life + "10x10 dead: F5 F6 | the coordinates of the pattern on standard input lie off the board, whose middle is (0, 0), so the pattern is centered"},
+		{choices{Pattern: "glider"}, life + "10x10 dead: E6 F7 G5 G6 G7"},
+		{choices{Pattern: "glider", Rows: 3, Cols: 3}, life + "3x3 dead: A2 B3 C1 C2 C3"},
+		{choices{Pattern: "glider", At: "h8"}, life + "10x10 dead: H9 I10 J8 J9 J10"},
+		{choices{Pattern: "glider", At: "I8"}, life + "13x10 dead: I9 J10 K8 K9 K10" + grew + "13x10 to hold the pattern"},
+		{piped("o10bo!", choices{}), life + "10x16 dead: F3 F14" + grew + "10x16 to hold the pattern"},
+		{piped("o10bo!", choices{Rows: 1, Cols: 12}), life + "1x12 dead: A1 A12"},
+		{piped("o9998bo!", choices{}), life + "10x10000 dead: F1 F10000" + grew + "10x10000 to hold the pattern"},
+		{piped("x = 14, y = 12\n$bo!", choices{}), life + "12x14 dead: B2" + grew + "12x14 to hold the pattern"},
+		{piped("x = 14, y = 12\n$bo!", choices{At: "A1"}), life + "12x14 dead: A1" + grew + "12x14 to hold the pattern"},
+		{piped("x = 14, y = 12\n$bo!", choices{Rows: 5, Cols: 5}), life + "5x5 dead: C3"},
+		{piped("0 0 0\n0 0 1\n", choices{Rows: 2, Cols: 3}), life + "2x3 dead: B3"},
+		{piped("#CXRLE Pos=-5,2\nx = 2, y = 1\n2o!", choices{}), life + "10x10 dead: H1 H2"},
+		{piped("#CXRLE Pos=-5,2\nx = 2, y = 1\n2o!", choices{At: "A1"}), life + "10x10 dead: A1 A2"},
+		{piped("#CXRLE Pos=4,2\nx = 2, y = 1\n2o!", choices{}), life + "10x10 dead: F5 F6 | the coordinates of the pattern on standard input lie off the board, whose middle is (0, 0), so the pattern is centered"},
 		{sample("rle_margin.rle"), life + "10x10 dead: D6 E7 F5 F6 F7"},
 		{sample("grid_plane.rle"), life + "10x10 dead: E6 F7 G5 G6 G7"},
 		{sample("grid_plane_A1.rle"), life + "10x10 dead: A2 B3 C1 C2 C3"},
 		{sample("grid_plane_full.rle"), life + "10x10 dead: A2 B3 C1 C2 C3"},
 		{sample("grid_torus_oblong.rle"), life + "7x12 wrap: C7 D8 E6 E7 E8"},
 		// A built-in's margins do not move it on a board of the user's.
-		{request{Pattern: "lwss", Rows: 10, Cols: 31}, life + "10x31 dead: D14 D17 E18 F14 F18 G15 G16 G17 G18"},
+		{choices{Pattern: "lwss", Rows: 10, Cols: 31}, life + "10x31 dead: D14 D17 E18 F14 F18 G15 G16 G17 G18"},
 	})
 }
 
@@ -49,7 +49,7 @@ func TestNothingIsClipped(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i := range 30 {
-			r, at := request{Pattern: classic.Name, Rows: sometimes(), Cols: sometimes()}, grid.Cell{}
+			r, at := choices{Pattern: classic.Name, Rows: sometimes(), Cols: sometimes()}, grid.Cell{}
 			switch {
 			case i == 0:
 				r.Rows, r.Cols = p.Size.Rows, p.Size.Cols
@@ -77,8 +77,8 @@ func TestBuiltinsBehaveWithNoOtherFlag(t *testing.T) {
 		"block": 40, "beehive": 40, "loaf": 40, "boat": 40, "tub": 40, "blinker": 40, "toad": 40, "beacon": 40,
 		"pulsar": 40, "pentadecathlon": 40, "glider": 12, "lwss": 40, "diehard": 130, "glider-gun": 60,
 	} {
-		board := build(t, request{Pattern: name, Generations: generations})
-		plane := build(t, request{Pattern: name, Generations: generations, Edges: "infinite"})
+		board := build(t, choices{Pattern: name, Generations: generations})
+		plane := build(t, choices{Pattern: name, Generations: generations, Edges: "infinite"})
 		for g := range generations + 1 {
 			if got, want := population(t, board, g), population(t, plane, g); got != want {
 				t.Errorf("%s has %d cells at generation %d, and %d on the plane", name, got, g, want)
@@ -86,17 +86,17 @@ func TestBuiltinsBehaveWithNoOtherFlag(t *testing.T) {
 			}
 		}
 	}
-	gun := build(t, request{Pattern: "glider-gun", Generations: 1000})
+	gun := build(t, choices{Pattern: "glider-gun", Generations: 1000})
 	if cellsAt(t, gun, 1000) != cellsAt(t, gun, 100) || cellsAt(t, gun, 1000) == cellsAt(t, gun, 990) || population(t, gun, 990) < 36+5 {
 		t.Error("the gun does not keep firing")
 	}
-	if glider := build(t, request{Pattern: "glider"}); cellsAt(t, glider, 40) != "I9 I10 J9 J10" {
+	if glider := build(t, choices{Pattern: "glider"}); cellsAt(t, glider, 40) != "I9 I10 J9 J10" {
 		t.Errorf("the glider ends as %s", cellsAt(t, glider, 40))
 	}
 }
 
 func TestRLEComesBackInPlace(t *testing.T) {
-	written := func(r request) string {
+	written := func(r choices) string {
 		m, err := model.New(t.Context(), model.Options(r))
 		if err != nil {
 			t.Fatal(err)
@@ -107,7 +107,7 @@ func TestRLEComesBackInPlace(t *testing.T) {
 		}
 		return text.String()
 	}
-	for _, r := range []request{
+	for _, r := range []choices{
 		{Pattern: "glider", At: "A1"},
 		{Cells: []string{}},
 		{Random: new(0.4), Rows: 7, Cols: 13, Edges: "wrap"},
@@ -118,13 +118,13 @@ func TestRLEComesBackInPlace(t *testing.T) {
 	} {
 		r.Generations = 5
 		s := build(t, r)
-		back := build(t, piped(written(r), request{Model: r.Model}))
+		back := build(t, piped(written(r), choices{Model: r.Model}))
 		if cellsAt(t, back, 0) != cellsAt(t, s, 5) || back.Size != s.Size || back.Edges != s.Edges || (s.Rule != nil && *back.Rule != *s.Rule) {
 			t.Errorf("%v came back as %s %s %v: %s", s.Flags, back.Size, back.Edges, back.Rule, cellsAt(t, back, 0))
 		}
 	}
 	// On the plane, two runs of 50 generations end where one of 100 does.
-	plane := request{Pattern: "r-pentomino", Edges: "infinite", Generations: 50}
+	plane := choices{Pattern: "r-pentomino", Edges: "infinite", Generations: 50}
 	halves := build(t, piped(written(plane), plane))
 	plane.Generations = 100
 	place := func(s *sim.Setup) (at grid.Cell) {

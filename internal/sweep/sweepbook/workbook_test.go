@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/app/scenario"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/sweep"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 )
 
-func run(t *testing.T, r scenario.Request, o sweep.Options) *sweep.Result {
+func run(t *testing.T, r request.Request, o sweep.Options) *sweep.Result {
 	t.Helper()
 	plan, err := sweep.New(t.Context(), r, o)
 	if err != nil {
@@ -51,14 +51,14 @@ func TestWorkbooksAreSound(t *testing.T) {
 	books := map[string][]byte{}
 	var all [][]byte
 	for name, r := range map[string]*sweep.Result{
-		"one":      run(t, scenario.Request{Model: "percolation"}, vary(5, "POROSITY=0:1:0.05")),
-		"two":      run(t, scenario.Request{Model: "ising", Generations: 4}, vary(3, "FIELD=1:-1:-1", "TEMPERATURE=1:12:1")),
-		"one run":  run(t, scenario.Request{Model: "forest-fire"}, vary(1, "DENSITY=0.5:0.5:1")),
-		"exact":    run(t, scenario.Request{}, vary(9, "BIRTH#=2:4:1", "NEIGHBOR_MIN=1:2:1")),
-		"plain":    run(t, scenario.Request{Model: "sir"}, vary(1, "contacts=2:8:2", "Infected=1,10")),
-		"curves":   run(t, scenario.Request{Model: "ising", Generations: 4}, overTime("energy", "TEMPERATURE=1:12:1")),
-		"one time": run(t, scenario.Request{Model: "sir", Stop: new(0.0)}, overTime("Infected", "contacts=2,3")),
-		"measures": run(t, scenario.Request{Model: "-", Input: strings.NewReader(many)}, vary(1, "K=-1:1:1")),
+		"one":      run(t, request.Request{Model: "percolation"}, vary(5, "POROSITY=0:1:0.05")),
+		"two":      run(t, request.Request{Model: "ising", Generations: 4}, vary(3, "FIELD=1:-1:-1", "TEMPERATURE=1:12:1")),
+		"one run":  run(t, request.Request{Model: "forest-fire"}, vary(1, "DENSITY=0.5:0.5:1")),
+		"exact":    run(t, request.Request{}, vary(9, "BIRTH#=2:4:1", "NEIGHBOR_MIN=1:2:1")),
+		"plain":    run(t, request.Request{Model: "sir"}, vary(1, "contacts=2:8:2", "Infected=1,10")),
+		"curves":   run(t, request.Request{Model: "ising", Generations: 4}, overTime("energy", "TEMPERATURE=1:12:1")),
+		"one time": run(t, request.Request{Model: "sir", Stop: new(0.0)}, overTime("Infected", "contacts=2,3")),
+		"measures": run(t, request.Request{Model: "-", Input: strings.NewReader(many)}, vary(1, "K=-1:1:1")),
 	} {
 		books[name] = workbookOf(t, r)
 		all = append(all, books[name])
@@ -74,7 +74,7 @@ func TestWorkbooksAreSound(t *testing.T) {
 }
 
 func TestWorkbookContents(t *testing.T) {
-	r := run(t, scenario.Request{Model: "ising", Rows: 4, Cols: 4, Seed: 2}, sweep.Options{Vary: []string{"temperature=2:4:1", "FIELD=0:1:1"}, Runs: 3, BurnIn: new(10.0)})
+	r := run(t, request.Request{Model: "ising", Rows: 4, Cols: 4, Seed: 2}, sweep.Options{Vary: []string{"temperature=2:4:1", "FIELD=0:1:1"}, Runs: 3, BurnIn: new(10.0)})
 	var text bytes.Buffer
 	if err := r.CSV(&text); err != nil {
 		t.Fatal(err)
@@ -120,7 +120,7 @@ func TestWorkbookContents(t *testing.T) {
 
 func TestCurvesAndTheirCommand(t *testing.T) {
 	model := "format = 2\ntime = { stop = 2, dt = 1 }\n[constants]\n'$ a day' = 1\n[stocks]\nSavings = 5\n[flows]\npay = { to = 'Savings', equation = '\"$ a day\"' }\n"
-	book := testkit.Open(t, workbookOf(t, run(t, scenario.Request{Model: "-", Input: strings.NewReader(model)}, overTime("savings", "$ a day=10,1"))))
+	book := testkit.Open(t, workbookOf(t, run(t, request.Request{Model: "-", Input: strings.NewReader(model)}, overTime("savings", "$ a day=10,1"))))
 	if got := book.Numbers("Table!A2:C4"); !slices.Equal(got, []float64{0, 5, 5, 1, 6, 15, 2, 7, 25}) {
 		t.Errorf("the table holds %v", got)
 	}
@@ -135,7 +135,7 @@ func TestCurvesAndTheirCommand(t *testing.T) {
 }
 
 func TestAFlatMeasureHasNoChart(t *testing.T) {
-	book := testkit.Open(t, workbookOf(t, run(t, scenario.Request{Model: "percolation", Generations: 200}, vary(3, "POROSITY=0.4:0.8:0.2"))))
+	book := testkit.Open(t, workbookOf(t, run(t, request.Request{Model: "percolation", Generations: 200}, vary(3, "POROSITY=0.4:0.8:0.2"))))
 	if parts := book.Parts(); parts["xl/charts/chart2.xml"] == nil || parts["xl/charts/chart3.xml"] != nil || !strings.Contains(book.Text("Charts"), "not drawn: front = 0.") {
 		t.Errorf("want two charts and a line on the third measure:\n%s", book.Text("Charts"))
 	}
