@@ -11,7 +11,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/model"
 )
@@ -69,7 +69,7 @@ func (a App) inspectVariable(ctx context.Context, m *model.Model, j InspectJob, 
 		return err
 	}
 	times, _ := m.Clock()
-	if clock := (plain.Clock{DT: times.DT}); clock.Brief(explanation.Time) != clock.Brief(time) {
+	if clock := (draft.Clock{DT: times.DT}); clock.Brief(explanation.Time) != clock.Brief(time) {
 		a.note(message.New("the step nearest time %s is at %s", clock.Brief(time), clock.Brief(explanation.Time)))
 	}
 	if j.JSON {

@@ -16,6 +16,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -23,7 +24,7 @@ import (
 // Plain is what only the verdict on a plain model has.
 type Plain struct {
 	DT     float64      `json:"dt"`
-	Method plain.Method `json:"method"`
+	Method draft.Method `json:"method"`
 	// Unplaced are the file's headings that name nothing in the model. Absent are
 	// the model's stocks, flows and auxiliaries that the file does not have.
 	Unplaced []string `json:"unplaced"`
@@ -44,7 +45,7 @@ type PlainDifference struct {
 	Model       float64                      `json:"model"`
 	Explanation *explain.VariableExplanation `json:"explanation,omitempty"`
 	// FileCurve and ModelCurve are the variable at all of the file's times.
-	FileCurve, ModelCurve []plain.Point `json:"-"`
+	FileCurve, ModelCurve []draft.Point `json:"-"`
 }
 
 // plainFile compares a file with a plain model. It gives no result if the model has a board.
@@ -193,10 +194,10 @@ func (r *Result) setPlainFirst(ctx context.Context, at curves.Spot) (err error) 
 	}
 	for row, time := range found.Run.Times {
 		if x := at.Values[row].X; expr.Finite(x) {
-			d.FileCurve = append(d.FileCurve, plain.Point{X: time, Y: x})
+			d.FileCurve = append(d.FileCurve, draft.Point{X: time, Y: x})
 		}
 		if x := at.Want[row]; expr.Finite(x) {
-			d.ModelCurve = append(d.ModelCurve, plain.Point{X: time, Y: x})
+			d.ModelCurve = append(d.ModelCurve, draft.Point{X: time, Y: x})
 		}
 	}
 	if r.Plain.Difference = d; !at.Var.Implied {

@@ -15,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/boardbook"
@@ -28,7 +29,13 @@ func (j job) plainWorkbook(ctx context.Context, book *runfile.PlainWorkbook) Res
 	if err != nil {
 		r = failed(book.Run.Name, err)
 	}
-	pasted := j.plainRuns(ctx, &request.Plain{Model: book.Model}, book.Pasted)
+	m := book.Model
+	if m.Outgrown() != "" {
+		if m, err = m.WithClock(m.Clock); err != nil {
+			return Results{r}
+		}
+	}
+	pasted := j.plainRuns(ctx, &request.Plain{Model: m}, book.Pasted)
 	for _, r := range pasted {
 		r.pasted = true
 	}
@@ -37,6 +44,9 @@ func (j job) plainWorkbook(ctx context.Context, book *runfile.PlainWorkbook) Res
 
 func (j job) plainModelSheet(ctx context.Context, book *runfile.PlainWorkbook) (*Result, error) {
 	m := book.Model
+	if cause := m.Outgrown(); cause != "" {
+		return nil, fmt.Errorf("%s: with the entries on Setup %s, which the formulas cannot follow; export the model again with them", book.Run.Name, cause)
+	}
 	constants, err := j.plainInputs(m)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", book.Run.Name, err)
@@ -78,7 +88,7 @@ func (j job) plainInputs(m *plain.Model) (differing []runfile.Constant, err erro
 	case j.Rule != "" || j.Model != "" && (j.plain == nil || !slices.EqualFunc(m.Variables(), j.plain.Variables(), same)):
 		return nil, message.Errorf("the workbook brings its own model, whose equations are not those of %s; leave out %s", cmp.Or(j.Rule, j.Model), message.Model)
 	case j.Method != "":
-		if method, err := plain.ParseMethod(j.Method); err != nil || method != m.Clock.Method {
+		if method, err := draft.ParseMethod(j.Method); err != nil || method != m.Clock.Method {
 			return nil, cmp.Or(err, message.Errorf("the workbook was exported with %s; leave out %s", message.Method.Is(string(m.Clock.Method)), message.Method))
 		}
 	}

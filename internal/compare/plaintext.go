@@ -9,10 +9,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -40,11 +40,11 @@ func (r *Result) addPlainNotes(m *plain.Model, o Options) {
 		moves = moves || c.Moves()
 	}
 	stop := m.Clock.Time(m.Clock.Steps())
-	note(len(p.Unplaced) > 0, "Not in the model, and so not compared: %s.", runfile.Some(p.Unplaced, listed))
-	note(len(p.Absent) > 0, "Not in the file: %s.", runfile.Some(p.Absent, listed))
-	note(len(gaps) > 0, "Blank at some times, where they are not compared: %s.", runfile.Some(gaps, listed))
-	note(len(fewerDigits) > 0, "Shown with fewer digits than the rest: %s.", runfile.Some(fewerDigits, listed))
-	note(len(p.Coarse) > 0, "The file has too few digits to judge %s.", runfile.Some(p.Coarse, listed))
+	note(len(p.Unplaced) > 0, "Not in the model, and so not compared: %s.", message.Some(p.Unplaced, listed))
+	note(len(p.Absent) > 0, "Not in the file: %s.", message.Some(p.Absent, listed))
+	note(len(gaps) > 0, "Blank at some times, where they are not compared: %s.", message.Some(gaps, listed))
+	note(len(fewerDigits) > 0, "Shown with fewer digits than the rest: %s.", message.Some(fewerDigits, listed))
+	note(len(p.Coarse) > 0, "The file has too few digits to judge %s.", message.Some(p.Coarse, listed))
 	note(r.Match && found.Drift != nil && found.Single, "The last digits differ in places, by no more than single precision explains.")
 	note(found.Model.Clock.Steps() > m.Clock.Steps(), "The model stops at time %s, and was run on to the file's last time.", expr.Format(stop))
 	note(r.Match && r.Times.Last < stop-max(m.Clock.DT, m.Clock.Every)*0.99, "The file ends before the model's stop time, %s.", expr.Format(stop))
@@ -107,13 +107,13 @@ func (r *Result) plainCounts() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Over the whole run, the file differs at %s of %s, in %s.", message.Number(r.Times.Differing), message.Count(r.Times.Count, "time"), runfile.Some(names, listed))
+	return fmt.Sprintf("Over the whole run, the file differs at %s of %s, in %s.", message.Number(r.Times.Differing), message.Count(r.Times.Count, "time"), message.Some(names, listed))
 }
 
 // writePlainDifference shows the rows around the first difference, and how the model gets its value.
 func (r *Result) writePlainDifference(w io.Writer) {
 	d := r.Plain.Difference
-	at, _ := slices.BinarySearchFunc(d.FileCurve, r.First.Time, func(p plain.Point, time float64) int {
+	at, _ := slices.BinarySearchFunc(d.FileCurve, r.First.Time, func(p draft.Point, time float64) int {
 		return int(math.Round((p.X - time) / r.Plain.DT))
 	})
 	if rows := d.FileCurve[max(0, at-2):min(len(d.FileCurve), at+3)]; len(rows) > 1 && d.File != nil && r.First.Var.Kind != system.Constant {
@@ -121,7 +121,7 @@ func (r *Result) writePlainDifference(w io.Writer) {
 		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 		fmt.Fprintln(table, "\tTime\tThe file\tThe model\t")
 		for _, p := range rows {
-			if i := slices.IndexFunc(d.ModelCurve, func(q plain.Point) bool { return q.X == p.X }); i >= 0 {
+			if i := slices.IndexFunc(d.ModelCurve, func(q draft.Point) bool { return q.X == p.X }); i >= 0 {
 				mark := map[bool]string{true: ">"}[at < len(d.FileCurve) && p == d.FileCurve[at]]
 				model := d.ModelCurve[i].Y
 				if mark == "" && math.Abs(p.Y-model) < 1e-12*math.Abs(model) {

@@ -11,7 +11,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/textboard"
-	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -120,7 +119,7 @@ func (r *Result) verdict() string {
 	case len(first.Cells) == 0:
 		return fmt.Sprintf("%s differs from the model: it has time %s, which is no whole generation.", r.File, expr.Format(first.Time))
 	default:
-		where := runfile.Some(first.Cells, 10)
+		where := message.Some(first.Cells, 10)
 		if first.Variable != r.evidence.Setup.Model.Fields()[0].Name {
 			where = first.Variable + " of " + where
 		}

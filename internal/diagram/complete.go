@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // Complete lays out every symbol of a diagram once, and every arrow, however
 // large that comes out. It keeps the author's views where it can, and sets
 // what they lack beside them.
-func Complete(whole *Diagram, views []plain.View) *Diagram {
+func Complete(whole *Diagram, views []draft.View) *Diagram {
 	pages, placed := authoredPages(whole, views)
 	inputs := map[*Symbol][]*Symbol{}
 	for _, a := range whole.Arrows {
@@ -60,7 +60,7 @@ func Complete(whole *Diagram, views []plain.View) *Diagram {
 
 // authoredPages lays out the views, and says where they have each of the
 // diagram's symbols. It gives none unless they agree with its chains of stocks.
-func authoredPages(whole *Diagram, views []plain.View) (pages []*Diagram, placed map[*Symbol]*Symbol) {
+func authoredPages(whole *Diagram, views []draft.View) (pages []*Diagram, placed map[*Symbol]*Symbol) {
 	placed = map[*Symbol]*Symbol{}
 	if len(whole.Symbols) > 2*mostViewSymbols {
 		return nil, placed

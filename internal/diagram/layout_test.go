@@ -12,6 +12,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/links"
 )
 
 func parse(t testing.TB, text string) toml.File {
@@ -23,9 +25,9 @@ func parse(t testing.TB, text string) toml.File {
 	return file
 }
 
-func build(t testing.TB, draft *plain.Draft) *plain.Model {
+func build(t testing.TB, written *draft.Draft) *plain.Model {
 	t.Helper()
-	m, err := plain.Build(draft)
+	m, err := plain.Build(written)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -168,7 +170,7 @@ func TestRandomModelsAreTidy(t *testing.T) {
 		if len(list) > 0 {
 			t.Errorf("seed %d: %q", seed, list)
 		}
-		if want := len(plainSymbols(m).Arrows); d.Note == "" && len(d.Arrows) != want {
+		if want := len(linked(m, links.New(m.Scalars)).Arrows); d.Note == "" && len(d.Arrows) != want {
 			t.Errorf("seed %d has %d arrows, want %d", seed, len(d.Arrows), want)
 		} else if d.Note != "" {
 			t.Logf("seed %d: %s", seed, d.Note)
@@ -263,22 +265,22 @@ stocks = { water = 8 }
 flows = { drain = { from = "water", equation = "water * a_very_long_name_for_the_opening" } }`
 
 // The author has drawn the pipe from right to left, and the constant above, all too close for values.
-func authorsView() plain.View {
-	at := func(x, y float64) plain.Point { return plain.Point{X: x, Y: y} }
-	return plain.View{
-		Items: []plain.Item{
+func authorsView() draft.View {
+	at := func(x, y float64) draft.Point { return draft.Point{X: x, Y: y} }
+	return draft.View{
+		Items: []draft.Item{
 			{Name: "water", At: at(300, 100)},
-			{Name: "drain", At: at(250, 102), Pipe: []plain.Point{at(277, 102), at(215, 102)}},
+			{Name: "drain", At: at(250, 102), Pipe: []draft.Point{at(277, 102), at(215, 102)}},
 			{Name: "a very long name for the opening", At: at(240, 50)},
 		},
-		Arrows: []plain.Arrow{{From: 2, To: 1}, {From: 0, To: 1, Through: new(at(275, 125))}},
+		Arrows: []draft.Arrow{{From: 2, To: 1}, {From: 0, To: 1, Through: new(at(275, 125))}},
 	}
 }
 
 func TestAuthorsLayoutIsKept(t *testing.T) {
-	draft := parse(t, bathtub).Plain
-	draft.Views = []plain.View{authorsView()}
-	d := OfPlain(build(t, draft))
+	written := parse(t, bathtub).Plain
+	written.Views = []draft.View{authorsView()}
+	d := OfPlain(build(t, written))
 	water, drain, opening := d.Symbols[0], d.Symbols[1], d.Symbols[2]
 	if drain.At.X >= water.At.X || drain.At.Y != water.At.Y || opening.At.Y >= drain.At.Y || drain.From != water || drain.To != nil {
 		t.Errorf("the stock is at %v, the flow at %v and the constant at %v", water.At, drain.At, opening.At)
@@ -289,8 +291,8 @@ func TestAuthorsLayoutIsKept(t *testing.T) {
 	if list, _ := faults(d); len(list) > 0 || !strings.Contains(d.Note, "leaves out 1 ") {
 		t.Errorf("note %q, faults %q", d.Note, list)
 	}
-	draft.Views = slices.Repeat(draft.Views, 60)
-	if d := OfPlain(build(t, draft)); !strings.Contains(d.Note, "of its 60 views") || !d.fits(1) {
+	written.Views = slices.Repeat(written.Views, 60)
+	if d := OfPlain(build(t, written)); !strings.Contains(d.Note, "of its 60 views") || !d.fits(1) {
 		t.Errorf("60 views: size %v, note %q", d.Size, d.Note)
 	}
 }
@@ -298,11 +300,11 @@ func TestAuthorsLayoutIsKept(t *testing.T) {
 // Files come with every symbol in one place, pipes of no length, and numbers of any size.
 func TestAnyViewGivesAPicture(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	draft := parse(t, bathtub).Plain
-	m := build(t, draft)
+	written := parse(t, bathtub).Plain
+	m := build(t, written)
 	for range 100 {
 		view, scale := authorsView(), []float64{0, 3, 12, 60, 1e300}[r.IntN(5)]
-		point := func() plain.Point { return plain.Point{X: scale * float64(r.IntN(4)), Y: scale * float64(r.IntN(4))} }
+		point := func() draft.Point { return draft.Point{X: scale * float64(r.IntN(4)), Y: scale * float64(r.IntN(4))} }
 		view.Items = append(view.Items, view.Items[r.IntN(3)])
 		for i := range view.Items {
 			view.Items[i].At, view.Items[i].Ghost, view.Items[i].Pipe = point(), r.IntN(5) == 0, nil
@@ -310,7 +312,7 @@ func TestAnyViewGivesAPicture(t *testing.T) {
 				view.Items[i].Pipe = append(view.Items[i].Pipe, point())
 			}
 		}
-		draft.Views = []plain.View{view}
+		written.Views = []draft.View{view}
 		d := OfPlain(m)
 		if svg := d.SVG(Values{Symbols: make([]Value, len(d.Symbols))}); strings.Contains(svg, "NaN") || !d.fits(mostViewPages) {
 			t.Fatalf("%+v gives a picture of %v", view, d.Size)
@@ -324,7 +326,7 @@ func TestAnyViewGivesAPicture(t *testing.T) {
 				squares[line.At] = true
 			}
 		}
-		Complete(plainSymbols(m), draft.Views)
+		Complete(linked(m, links.New(m.Scalars)), written.Views)
 	}
 }
 

@@ -9,34 +9,38 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
+	"github.com/lifesheet/lifesheet/internal/plain/links"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // OfPlain draws a plain model, in its author's layout if it has one.
 func OfPlain(m *plain.Model) *Diagram {
-	whole := plainSymbols(m)
+	g := links.New(m.Scalars)
+	whole := linked(m, g)
 	if d := fromViews(m.Draft.Views, whole); d != nil {
 		d.whole = whole
 		return d
 	}
-	return fitted(func() *Diagram { return plainSymbols(m) })
+	return fitted(func() *Diagram { return linked(m, g) })
 }
 
-// plainSymbols gives a symbol for each variable or array that the model's file
-// has, and an arrow for each name that an equation reads.
-func plainSymbols(m *plain.Model) *Diagram {
-	d, symbols, arrays := &Diagram{}, map[int]*Symbol{}, map[string]*Symbol{}
-	vars := slices.Concat(m.Variables(), slices.DeleteFunc(m.Of(system.Table), func(v *system.Var) bool { return v.Implied }))
-	serves := map[int]bool{}
-	for _, v := range m.Of(system.Stock) {
-		for _, slot := range slices.Concat(m.Details[v.Slot].Inflows, m.Details[v.Slot].Outflows) {
-			serves[slot] = serves[slot] || !v.Implied
+// linked gives a symbol for each variable or array that the model's file has,
+// with the pipes and arrows between them.
+func linked(m *plain.Model, g *links.Graph) *Diagram {
+	vars, nodes, isFlow := make([]*system.Var, len(g.Defs)), make([]int, len(g.Defs)), map[int]bool{}
+	for node, def := range g.Defs {
+		vars[node], nodes[node] = m.Named(def.Name), node
+		for _, l := range g.Into[node] {
+			isFlow[l.Source] = isFlow[l.Source] || l.Role == links.Inflow || l.Role == links.Outflow
 		}
 	}
-	signs := plainSigns(m)
-	for _, v := range vars {
-		def := m.Details[v.Slot].Def
-		if symbols[v.Slot] = arrays[def.Array]; symbols[v.Slot] != nil {
+	slices.SortStableFunc(nodes, func(a, b int) int { return cmp.Compare(KindOf(vars[a].Kind), KindOf(vars[b].Kind)) })
+
+	d, symbols, arrays, signs := &Diagram{}, make([]*Symbol, len(nodes)), map[string]*Symbol{}, plainSigns(m)
+	for _, node := range nodes {
+		v, def := vars[node], g.Defs[node]
+		if symbols[node] = arrays[def.Array]; symbols[node] != nil {
 			continue
 		}
 		s := symbolOf(v)
@@ -44,82 +48,55 @@ func plainSymbols(m *plain.Model) *Diagram {
 		if def.Array != "" {
 			s.Name, s.Element = def.Array, strings.TrimPrefix(v.Name, def.Array)
 		}
-		if serves[v.Slot] && v.Kind != system.Stock {
+		if isFlow[node] && v.Kind != system.Stock {
 			s.Kind = Flow
 		}
 		s.TwoWay = s.Kind == Flow && signs.of(v.Slot)
-		if symbols[v.Slot] = d.Add(s); def.Array != "" {
-			arrays[def.Array] = symbols[v.Slot]
+		if symbols[node] = d.Add(s); def.Array != "" {
+			arrays[def.Array] = symbols[node]
 		}
 	}
-	for _, v := range vars {
-		s, detail := symbols[v.Slot], m.Details[v.Slot]
-		connect := func(slot int, initial bool) {
-			for _, read := range shown(m, slot, map[int]bool{}) {
-				d.Connect(symbols[read], s, initial)
-			}
-		}
-		// A flow has one pipe. An arrow shows any other stock that it changes.
-		for _, slot := range detail.Inflows {
-			if flow := symbols[slot]; flow != nil && flow.Kind == Flow && (flow.To == nil || flow.To == s) {
-				flow.To = s
-			} else {
-				connect(slot, false)
-			}
-		}
-		for _, slot := range detail.Outflows {
-			if flow := symbols[slot]; flow != nil && flow.Kind == Flow && (flow.From == nil || flow.From == s) {
-				flow.From = s
-			} else {
-				connect(slot, false)
-			}
-		}
-		for i, eq := range []*expr.Node{detail.Def.Rate, detail.Written, detail.Def.Initial} {
-			for n := range cmp.Or(eq, &expr.Node{}).All() {
-				initial := i == 2 || i == 1 && v.Kind == system.Stock
-				if n.Op == expr.Name && eq == detail.Written {
-					connect(n.Slot, initial)
-				} else if read := m.Named(n.Name); read != nil && (n.Op == expr.Name || m.Details[read.Slot].Def.Graph != nil) {
-					connect(read.Slot, initial)
-				}
-			}
-		}
-	}
+	d.AddLinks(g, nodes, symbols, func(links.Link) bool { return true })
 	return d
 }
 
-// shown gives a variable's slot or, for one that the file does not have, those of what it reads.
-func shown(m *plain.Model, slot int, seen map[int]bool) []int {
-	if slot == system.None || seen[slot] || m.Vars[slot].Kind == system.Builtin {
-		return nil
-	}
-	v := m.Vars[slot]
-	if seen[slot] = true; !v.Implied {
-		return []int{slot}
-	}
-	if owner := m.Details[slot].Owner; v.Kind == system.Table {
-		return shown(m, owner, seen)
-	}
-	var slots []int
-	for _, eq := range []*expr.Node{v.Eq, v.Next} {
-		for _, read := range system.Reads(cmp.Or(eq, &expr.Node{})) {
-			slots = append(slots, shown(m, read, seen)...)
+// AddLinks draws the links into some nodes in turn, as pipes or as those arrows
+// that are wanted. symbols has the symbol of each node of the graph.
+func (d *Diagram) AddLinks(g *links.Graph, nodes []int, symbols []*Symbol, wanted func(links.Link) bool) {
+	for _, node := range nodes {
+		for _, l := range g.Into[node] {
+			// A flow has one pipe. An arrow shows any other stock that it changes.
+			switch from, to := symbols[l.Source], symbols[l.Target]; {
+			case l.Role == links.Inflow && from.Kind == Flow && cmp.Or(from.To, to) == to:
+				from.To = to
+			case l.Role == links.Outflow && from.Kind == Flow && cmp.Or(from.From, to) == to:
+				from.From = to
+			case wanted(l):
+				d.Connect(from, to, l.Role == links.Initial)
+			}
 		}
 	}
-	return slots
 }
 
 // plainSigns takes stocks to be positive, as nearly all are.
 func plainSigns(m *plain.Model) signs {
+	var graphsAlone func(n *expr.Node) *expr.Node // a graph's input has no bearing on its sign
+	graphsAlone = func(n *expr.Node) *expr.Node {
+		if n.Op == expr.Call && function.Of(n) == nil && m.Named(n.Name) != nil {
+			return m.Named(n.Name).Ref()
+		}
+		return n.Map(graphsAlone)
+	}
 	return newSigns(func(slot int) (*expr.Node, bool) {
 		switch v, d := m.Vars[slot], m.Details[slot]; {
 		case d.Def == nil || d.Def.NonNegative || v.Kind == system.Stock:
 			return nil, false
 		case d.Def.Graph != nil:
 			return nil, slices.Min(d.Def.Graph.Y) < 0
-		default:
-			return d.Written, false
+		case d.Written != nil:
+			return graphsAlone(d.Written), false
 		}
+		return nil, false
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -65,13 +65,13 @@ func TestCellShowsItsStep(t *testing.T) {
 }
 
 func TestPlainModelShowsItsValuesAndItsNamesAsText(t *testing.T) {
-	draft := parse(t, bathtub).Plain
+	written := parse(t, bathtub).Plain
 	const name = `<script>"&`
-	draft.Title, draft.Defs = "</title>", append(draft.Defs, &plain.Def{Name: name, Kind: system.Auxiliary, Eq: expr.Num(-7)})
+	written.Title, written.Defs = "</title>", append(written.Defs, &draft.Def{Name: name, Kind: system.Auxiliary, Eq: draft.Equation{Tree: expr.Num(-7)}})
 	for _, element := range []string{"a", "b"} {
-		draft.Defs = append(draft.Defs, &plain.Def{Name: "size[" + element + "]", Array: "size", Kind: system.Auxiliary, Eq: expr.Num(float64(element[0]))})
+		written.Defs = append(written.Defs, &draft.Def{Name: "size[" + element + "]", Array: "size", Kind: system.Auxiliary, Eq: draft.Equation{Tree: expr.Num(float64(element[0]))}})
 	}
-	m := build(t, draft)
+	m := build(t, written)
 	run, _ := m.At(t.Context(), 2)
 	d := OfPlain(m)
 	want := map[string]string{

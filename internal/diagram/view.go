@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // fromView lays one view out as its author did. Our symbols hold values and
 // are larger, so it takes the least enlargement at which small nudges make
 // all fit. It gives nil if none does.
-func fromView(view plain.View, whole *Diagram, named map[string]*Symbol) *Diagram {
+func fromView(view draft.View, whole *Diagram, named map[string]*Symbol) *Diagram {
 	if len(view.Items) > mostViewSymbols {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (p *placer) isNearHome() bool {
 }
 
 // authorPoint keeps a file's number within what can be drawn.
-func authorPoint(p plain.Point) Point {
+func authorPoint(p draft.Point) Point {
 	const far = 1 << 16
 	if !expr.Finite(p.X + p.Y) {
 		return Point{}
@@ -57,10 +57,10 @@ func authorPoint(p plain.Point) Point {
 var authorSides = map[string]Side{"top": above, "bottom": below, "left": left, "right": right}
 
 // viewSymbols gives a view's symbols and arrows, in the author's pixels.
-func viewSymbols(view plain.View, whole *Diagram, named map[string]*Symbol) *Diagram {
+func viewSymbols(view draft.View, whole *Diagram, named map[string]*Symbol) *Diagram {
 	d := &Diagram{}
 	for _, item := range view.Items {
-		of := named[plain.Key(item.Name)]
+		of := named[draft.Key(item.Name)]
 		if of == nil {
 			of = &Symbol{Kind: Module, Name: item.Name, Slot: system.None}
 		}

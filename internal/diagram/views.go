@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -16,7 +16,7 @@ const (
 
 // fromViews draws an author's main view, and as many of the others as fit
 // beside it. It gives nil if there is none, or the main one cannot be used.
-func fromViews(views []plain.View, whole *Diagram) *Diagram {
+func fromViews(views []draft.View, whole *Diagram) *Diagram {
 	named := whole.named()
 	var all *Diagram
 	var pages []*Diagram
@@ -47,7 +47,7 @@ func fromViews(views []plain.View, whole *Diagram) *Diagram {
 	}
 	all = pack(pages)
 	for _, s := range all.Symbols {
-		delete(named, plain.Key(s.Name))
+		delete(named, draft.Key(s.Name))
 	}
 	switch {
 	case len(pages) == 1 && len(views) > 1:
@@ -66,7 +66,7 @@ func fromViews(views []plain.View, whole *Diagram) *Diagram {
 func (d *Diagram) named() map[string]*Symbol {
 	named := map[string]*Symbol{}
 	for _, s := range d.Symbols {
-		named[plain.Key(s.Name)] = s
+		named[draft.Key(s.Name)] = s
 	}
 	return named
 }

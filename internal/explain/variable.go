@@ -12,6 +12,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -91,10 +93,6 @@ func (a *VariableExplanation) remark(format string, args ...any) {
 	a.Remarks = append(a.Remarks, fmt.Sprintf(format, args...))
 }
 
-// looksElsewhere are the functions whose first argument stands for a graph, or
-// for its value at another time.
-var looksElsewhere = []string{plain.Lookup, plain.Earlier, "INIT", "PREVIOUS", "HISTORY", "HISTORY_AGO", "DELAY", "DELAY_FIXED"}
-
 // Valued gives the names in an equation that stand for their present values.
 // Putting that in place of any other, as in INIT(x), would mislead.
 func Valued(m *plain.Model, eq *expr.Node) map[*expr.Node]bool {
@@ -103,7 +101,7 @@ func Valued(m *plain.Model, eq *expr.Node) map[*expr.Node]bool {
 	visit = func(n *expr.Node) {
 		valued[n] = n.Op == expr.Name && n.Slot != system.None && m.Vars[n.Slot].Kind != system.Table
 		for i, arg := range n.Args {
-			if i > 0 || n.Op != expr.Call || !slices.Contains(looksElsewhere, strings.ToUpper(n.Name)) {
+			if f := function.Of(n); i > 0 || f == nil || !f.Elsewhere {
 				visit(arg)
 			}
 		}
@@ -123,9 +121,9 @@ func (a *VariableExplanation) fill(m *plain.Model, eq *expr.Node, values []float
 		}
 		value := values[piece.Leaf.Slot]
 		if a.Inputs[piece.Text] = value; value < 0 && piece.Tight {
-			text.WriteString("(" + plain.Brief(value) + ")")
+			text.WriteString("(" + expr.Brief(value) + ")")
 		} else {
-			text.WriteString(plain.Brief(value))
+			text.WriteString(expr.Brief(value))
 		}
 	}
 	return text.String()
@@ -153,12 +151,12 @@ func (a *VariableExplanation) addRemarks(v *system.Var, r *plain.Run) {
 			a.remark("%s is non-negative and runs out in this step, so the flow takes no more than is left.", m.Vars[stock].Name)
 		}
 	}
-	if v.Kind == system.Stock && r.Step() > 0 && m.Clock.Method != plain.Euler {
+	if v.Kind == system.Stock && r.Step() > 0 && m.Clock.Method != draft.Euler {
 		a.remark("A stage is a trial step of Runge-Kutta; the workbook has a column for each.")
 	}
 }
 
-func (a *VariableExplanation) text(clock plain.Clock) string {
+func (a *VariableExplanation) text(clock draft.Clock) string {
 	const width = 79
 	var out strings.Builder
 	paragraph := func(text string) {
@@ -169,7 +167,7 @@ func (a *VariableExplanation) text(clock plain.Clock) string {
 	paragraph(strings.TrimSpace(fmt.Sprintf("The %s %s, at time %s %s", a.Kind, a.Name, clock.Brief(a.Time), clock.Units)))
 	paragraph(message.Capitalize(a.About))
 	lead, margin := a.Name, min(len([]rune(a.Name)), 30)
-	sides := slices.Compact([]string{a.Equation, a.Filled, plain.Brief(a.Value)})
+	sides := slices.Compact([]string{a.Equation, a.Filled, expr.Brief(a.Value)})
 	sides[len(sides)-1] += " " + a.Units
 	for _, side := range sides {
 		for i, line := range message.Wrap(side, width-margin-3) {

@@ -52,6 +52,15 @@ func Eval(n *Node, env Env) (float64, error) {
 	return v, nil
 }
 
+// Literal gives the value of an equation that is only numbers and signs, such as -1/3.
+func Literal(eq *Node) (float64, bool) {
+	if eq == nil || eq.Has(func(n *Node) bool { return n.Op != Number && (n.Op < If || n.Op > Pow) }) {
+		return 0, false
+	}
+	value, err := Eval(eq, nil)
+	return value, err == nil
+}
+
 // Finite reports whether a spreadsheet can hold v.
 func Finite(v float64) bool { return v*0 == 0 }
 

@@ -7,6 +7,7 @@ package expr
 import (
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -170,6 +171,9 @@ func Num(v float64) *Node {
 	return &Node{Op: Number, Value: v}
 }
 
+// Named makes a Name that refers to nothing yet.
+func Named(name string) *Node { return &Node{Op: Name, Name: name} }
+
 // Apply makes an operation.
 func Apply(op Op, args ...*Node) *Node { return &Node{Op: op, Args: args} }
 
@@ -213,6 +217,35 @@ func (n *Node) Has(test func(*Node) bool) bool {
 	return !n.walk(func(n *Node) bool { return !test(n) })
 }
 
+// Size counts the names, numbers and operations in n.
+func (n *Node) Size() int {
+	size := 1
+	for _, arg := range n.Args {
+		size += arg.Size()
+	}
+	return size
+}
+
+// Term is one of the things that a sum adds or subtracts.
+type Term struct {
+	*Node
+	Subtracted bool
+}
+
+// Terms takes a sum apart.
+func (n *Node) Terms() []Term { return n.appendTerms(nil, false) }
+
+func (n *Node) appendTerms(terms []Term, subtracted bool) []Term {
+	switch n.Op {
+	case Add, Sub:
+		terms = n.Args[0].appendTerms(terms, subtracted)
+		return n.Args[1].appendTerms(terms, subtracted != (n.Op == Sub))
+	case Neg:
+		return n.Args[0].appendTerms(terms, !subtracted)
+	}
+	return append(terms, Term{n, subtracted})
+}
+
 // Error is a mistake at a byte offset in an equation.
 type Error struct {
 	Pos int
@@ -246,4 +279,13 @@ func AppendFormat(buf []byte, v float64) []byte {
 		return strconv.AppendFloat(buf, v, 'E', -1, 64)
 	}
 	return strconv.AppendFloat(buf, v, 'f', -1, 64)
+}
+
+// Brief writes a value for people to read, to six digits or as a whole number.
+func Brief(v float64) string {
+	if size := math.Abs(v); size >= 1e5 && size < 1e15 {
+		return Format(math.Round(v))
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 5, 64), 64)
+	return Format(rounded)
 }

@@ -3,6 +3,7 @@
 package message
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -143,4 +144,12 @@ func Letters(n int) string {
 		letters[i] = byte('A' + n%26)
 	}
 	return string(letters[i:])
+}
+
+// Some lists the first few items, and counts the rest.
+func Some(items []string, few int) string {
+	if len(items) > few+1 {
+		items = append(items[:few:few], Number(len(items)-few)+" more")
+	}
+	return cmp.Or(List(items, "and"), "none")
 }

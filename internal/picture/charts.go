@@ -18,6 +18,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -32,7 +33,7 @@ var dashes = [...]struct{ dash, gap float64 }{{1, 0}, {12, 5}, {3, 4}}
 
 type line struct {
 	style  int
-	points []plain.Point // in pixels
+	points []draft.Point // in pixels
 }
 
 // chartPage has the text and the axes on its canvas. The lines need more colors
@@ -106,19 +107,19 @@ func (c Curves) WritePNG(w io.Writer) error {
 		p.times.High++
 	}
 	p.name = func(line int) string { return c.Names[line] }
-	one, points := chart.Chart{Title: c.Heading, Units: c.YTitle}, map[int][]plain.Point{}
+	one, points := chart.Chart{Title: c.Heading, Units: c.YTitle}, map[int][]draft.Point{}
 	var extents []chart.Extent
 	for line, values := range c.Values {
 		one.Slots, extents = append(one.Slots, line), append(extents, chart.Extent{Low: slices.Min(values), High: slices.Max(values)})
 		for i, y := range values {
-			points[line] = append(points[line], plain.Point{X: c.Times[i], Y: y})
+			points[line] = append(points[line], draft.Point{X: c.Times[i], Y: y})
 		}
 	}
 	p.draw(image.Rect(margin, chartsTop, width-margin/2, chartsTop+height), one, one.Extent(extents), points)
 	return png.Encode(w, p.withLines())
 }
 
-func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent, curves map[int][]plain.Point) {
+func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent, curves map[int][]draft.Point) {
 	p.write(p.bold, box.Min.X, box.Min.Y+14, palette.Ink, p.bold.clip(c.Title, box.Dx()))
 	y := p.drawLegend(box.Add(image.Pt(0, 40)), c) + 26
 	p.write(p.text, box.Min.X, y, palette.Muted, p.text.clip(c.Units, box.Dx()))
@@ -128,19 +129,19 @@ func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent
 		labelWidth = max(labelWidth, p.text.width(expr.Format(tick)))
 	}
 	plot := image.Rect(box.Min.X+labelWidth+8, y+20, box.Max.X-14, box.Max.Y-64)
-	place := func(at plain.Point) plain.Point {
-		return plain.Point{
+	place := func(at draft.Point) draft.Point {
+		return draft.Point{
 			X: float64(plot.Min.X) + float64(plot.Dx())*(at.X-times.Low)/(times.High-times.Low),
 			Y: float64(plot.Max.Y) - float64(plot.Dy())*(at.Y-ticks[0])/(ticks[len(ticks)-1]-ticks[0]),
 		}
 	}
 	for _, tick := range ticks {
-		y, label := int(place(plain.Point{Y: tick}).Y), expr.Format(tick)
+		y, label := int(place(draft.Point{Y: tick}).Y), expr.Format(tick)
 		p.fill(image.Rect(plot.Min.X, y, plot.Max.X, y+1), palette.Line)
 		p.write(p.text, plot.Min.X-8-p.text.width(label), y, palette.Muted, label)
 	}
 	for _, tick := range times.Ticks(6) {
-		if x, label := int(place(plain.Point{X: tick}).X), expr.Format(tick); tick >= times.Low && tick <= times.High {
+		if x, label := int(place(draft.Point{X: tick}).X), expr.Format(tick); tick >= times.Low && tick <= times.High {
 			p.fill(image.Rect(x, plot.Max.Y, x+1, plot.Max.Y+5), palette.Muted)
 			p.write(p.text, x-p.text.width(label)/2, plot.Max.Y+16, palette.Muted, label)
 		}
@@ -165,7 +166,7 @@ func (p *chartPage) drawLegend(box image.Rectangle, c chart.Chart) int {
 		if x+sample+p.text.width(name) > box.Max.X {
 			x, y = box.Min.X, y+p.text.line
 		}
-		p.lines = append(p.lines, line{i, []plain.Point{{X: float64(x), Y: float64(y)}, {X: float64(x + sample), Y: float64(y)}}})
+		p.lines = append(p.lines, line{i, []draft.Point{{X: float64(x), Y: float64(y)}, {X: float64(x + sample), Y: float64(y)}}})
 		p.write(p.text, x+sample+6, y, palette.Ink, name)
 		x += sample + p.text.width(name) + 22
 	}
@@ -200,7 +201,7 @@ func (p *chartPage) drawLines(out *image.RGBA, tile image.Rectangle) {
 }
 
 // stroke draws a line's part of a tile as small rectangles, each at most a pixel long.
-func stroke(pen *vector.Rasterizer, tile image.Rectangle, points []plain.Point, dash, gap float64) {
+func stroke(pen *vector.Rasterizer, tile image.Rectangle, points []draft.Point, dash, gap float64) {
 	const halfWidth = 1.2
 	covered := 0.0
 	for i := 1; i < len(points); i++ {

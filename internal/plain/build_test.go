@@ -9,11 +9,12 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/system/noise"
 )
 
-var fourSteps = Clock{Stop: 2, DT: 0.5}
+var fourSteps = draft.Clock{Stop: 2, DT: 0.5}
 
 func TestFunctions(t *testing.T) {
 	for equation, want := range map[string][]float64{
@@ -45,17 +46,17 @@ func TestFunctions(t *testing.T) {
 		"LOG10(1000) + TRUNC(-TIME)":  {3, 3, 2, 2, 1},
 	} {
 		t.Run(equation, func(t *testing.T) {
-			wantSeries(t, must(Build(draft(t, fourSteps, "aux x = "+equation))), "x", want...)
+			wantSeries(t, must(Build(sketch(t, fourSteps, "aux x = "+equation))), "x", want...)
 		})
 	}
 }
 
 func TestAConstantIsRoundedLikeAnyOtherEquation(t *testing.T) {
-	wantSeries(t, must(Build(draft(t, Clock{DT: 1}, "aux x = INT(200 * 0.29)"))), "x", 58)
+	wantSeries(t, must(Build(sketch(t, draft.Clock{DT: 1}, "aux x = INT(200 * 0.29)"))), "x", 58)
 }
 
 func TestTimesAreRound(t *testing.T) {
-	got := series(t, must(Build(draft(t, Clock{Stop: 0.7, DT: 0.1}, "aux x = TIME"))), "x")
+	got := series(t, must(Build(sketch(t, draft.Clock{Stop: 0.7, DT: 0.1}, "aux x = TIME"))), "x")
 	if want := []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7}; !slices.Equal(got, want) {
 		t.Errorf("the times are %v", got)
 	}
@@ -63,7 +64,7 @@ func TestTimesAreRound(t *testing.T) {
 
 func TestSavedSteps(t *testing.T) {
 	var saved []int
-	c := Clock{Stop: 3, DT: 0.3, Every: 1}
+	c := draft.Clock{Stop: 3, DT: 0.3, Every: 1}
 	for step := range c.Steps() + 1 {
 		if c.Saves(step) {
 			saved = append(saved, step)
@@ -75,11 +76,11 @@ func TestSavedSteps(t *testing.T) {
 }
 
 func TestGraphs(t *testing.T) {
-	for kind, want := range map[GraphKind][]float64{
-		Continuous: {10, 10, 15, 20, 20}, Extrapolate: {5, 10, 15, 20, 25}, Discrete: {10, 10, 10, 20, 20},
+	for kind, want := range map[draft.GraphKind][]float64{
+		draft.Continuous: {10, 10, 15, 20, 20}, draft.Extrapolate: {5, 10, 15, 20, 25}, draft.Discrete: {10, 10, 10, 20, 20},
 	} {
-		d := draft(t, fourSteps, "aux x = TIME\naux y = x(TIME)\naux z = LOOKUP(x, TIME)")
-		d.Defs[0].Graph = &Graph{X: []float64{0.5, 1.5}, Y: []float64{10, 20}, Kind: kind}
+		d := sketch(t, fourSteps, "aux x = TIME\naux y = x(TIME)\naux z = LOOKUP(x, TIME)")
+		d.Defs[0].Graph = &draft.Graph{X: []float64{0.5, 1.5}, Y: []float64{10, 20}, Kind: kind}
 		for _, name := range []string{"x", "y", "z"} {
 			wantSeries(t, must(Build(d)), name, want...)
 		}
@@ -87,13 +88,13 @@ func TestGraphs(t *testing.T) {
 }
 
 func TestInputsSurviveANewClock(t *testing.T) {
-	d := draft(t, Clock{Stop: 9, DT: 1}, `
+	d := sketch(t, draft.Clock{Stop: 9, DT: 1}, `
 		stock s = 1; f
 		flow f = 2
 		aux n = 1
 		aux g = 1
 		aux x = SMTHN(g, 2, n, 0)`)
-	d.Defs[3].Graph = &Graph{X: []float64{0, 1}, Y: []float64{0, 1}}
+	d.Defs[3].Graph = &draft.Graph{X: []float64{0, 1}, Y: []float64{0, 1}}
 	first := must(Build(d))
 	m := first
 	for name, value := range map[string]float64{"s": 5, "F": 4, "n": 2, "g[1]": 16, "g.x[1]": 2} {
@@ -106,23 +107,23 @@ func TestInputsSurviveANewClock(t *testing.T) {
 }
 
 func TestInitialEquationsBreakACycle(t *testing.T) {
-	d := draft(t, fourSteps, "stock s = 2 * goal\naux goal = wanted + 1\naux wanted = s")
-	d.Defs[2].Initial = expr.Num(4)
+	d := sketch(t, fourSteps, "stock s = 2 * goal\naux goal = wanted + 1\naux wanted = s")
+	d.Defs[2].Initial.Tree = expr.Num(4)
 	m := must(Build(d))
 	wantSeries(t, m, "s", 10, 10, 10, 10, 10)
 	wantSeries(t, m, "goal", 11, 11, 11, 11, 11)
 }
 
 func TestEachCallOfAMacroHasItsOwnStocks(t *testing.T) {
-	d := draft(t, fourSteps, "aux x = TOTAL(2) + TOTAL(4, 1) + STEP(1, 1)")
-	total := Function("TOTAL(rate, first = 0)", "level")
-	total.Defs = draft(t, fourSteps, "stock level = first; fill\nflow fill = rate").Defs
-	d.Macros = []*Macro{total, Function("STEP(a, b)", "100 * STEP(a, b)")}
+	d := sketch(t, fourSteps, "aux x = TOTAL(2) + TOTAL(4, 1) + STEP(1, 1)")
+	total := macro("TOTAL(rate, first = 0)", "level")
+	total.Defs = sketch(t, fourSteps, "stock level = first; fill\nflow fill = rate").Defs
+	d.Macros = []*draft.Macro{total, macro("STEP(a, b)", "100 * STEP(a, b)")}
 	wantSeries(t, must(Build(d)), "x", 1, 4, 107, 110, 113)
 }
 
 func TestDrawsAreThoseOfPackageNoise(t *testing.T) {
-	m := must(must(Build(draft(t, Clock{Stop: 50, DT: 1}, "aux a = RANDOM(0, 1)\naux b = RANDOM(0, 1)"))).WithSeed(77))
+	m := must(must(Build(sketch(t, draft.Clock{Stop: 50, DT: 1}, "aux a = RANDOM(0, 1)\naux b = RANDOM(0, 1)"))).WithSeed(77))
 	for step, got := range series(t, m, "b") {
 		if want := noise.NewRound(step, 77).Draw(noise.Key(1)); got != want {
 			t.Fatalf("step %d draws %v, want %v", step, got, want)
@@ -134,7 +135,7 @@ func TestDistributions(t *testing.T) {
 	for equation, want := range map[string][2]float64{
 		"UNIFORM(2, 8)": {5, 3}, "NORMAL(10, 2)": {10, 4}, "POISSON(0.3)": {0.3, 0.3}, "POISSON(4.9)": {4.9, 4.9}, "POISSON(5)": {5, 5}, "POISSON(900)": {900, 900},
 	} {
-		values := series(t, must(Build(draft(t, Clock{Stop: 40_000, DT: 1}, "aux x = "+equation))), "x")
+		values := series(t, must(Build(sketch(t, draft.Clock{Stop: 40_000, DT: 1}, "aux x = "+equation))), "x")
 		var mean, variance float64
 		for _, x := range values {
 			mean += x / float64(len(values))
@@ -147,7 +148,7 @@ func TestDistributions(t *testing.T) {
 }
 
 func TestLongEquationsAreSplitToFitAFormula(t *testing.T) {
-	d := draft(t, fourSteps, "aux long = TIME"+strings.Repeat(" + TIME", 2999)+
+	d := sketch(t, fourSteps, "aux long = TIME"+strings.Repeat(" + TIME", 2999)+
 		"\naux deep = "+strings.Repeat("ABS(", 90)+"TIME"+strings.Repeat(")", 90))
 	m := must(Build(d))
 	for _, v := range m.Of(system.Auxiliary) {
@@ -161,7 +162,7 @@ func TestLongEquationsAreSplitToFitAFormula(t *testing.T) {
 
 func TestALongBranchIsCalculatedOnlyWhenItIsTaken(t *testing.T) {
 	long := "1 / TIME" + strings.Repeat(" + 1 / TIME", 1199)
-	m := must(Build(draft(t, fourSteps, "aux x = IF TIME = 0 THEN -1 ELSE IF 1 / TIME > 0.6 THEN SAFEDIV("+long+", 1) ELSE 0")))
+	m := must(Build(sketch(t, fourSteps, "aux x = IF TIME = 0 THEN -1 ELSE IF 1 / TIME > 0.6 THEN SAFEDIV("+long+", 1) ELSE 0")))
 	wantSeries(t, m, "x", -1, 2400, 1200, 800, 0)
 }
 
@@ -181,10 +182,10 @@ func TestMistakes(t *testing.T) {
 		"aux x = (SQRT(0.7 - TIME) > 1)":          "m:1: x fails at time 1: SQRT(-0.30000000000000004), which has no value in a spreadsheet",
 		"stock s = 1E300; f\nflow f = s*99999999": "m:2: f fails at time 0.5: a number too large for a spreadsheet",
 	} {
-		d := draft(t, fourSteps, text)
-		d.Macros = []*Macro{Function("LOOP(x)", "LOOP(x)"), Function("DOUBLE0(x)", "x")}
+		d := sketch(t, fourSteps, text)
+		d.Macros = []*draft.Macro{macro("LOOP(x)", "LOOP(x)"), macro("DOUBLE0(x)", "x")}
 		for n := range 40 {
-			d.Macros = append(d.Macros, Function(fmt.Sprintf("DOUBLE%d(x)", n+1), fmt.Sprintf("DOUBLE%d(x) + DOUBLE%[1]d(x)", n)))
+			d.Macros = append(d.Macros, macro(fmt.Sprintf("DOUBLE%d(x)", n+1), fmt.Sprintf("DOUBLE%d(x) + DOUBLE%[1]d(x)", n)))
 		}
 		m, err := Build(d)
 		if err == nil {

@@ -8,13 +8,15 @@ import (
 	"testing"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 )
 
 // conveyor builds a draft whose first stock is the conveyor c. Its flows whose
 // names start with "leak" are leaks like this one.
-func conveyor(t *testing.T, clock Clock, c Conveyor, leak Leak, text string) (*Model, error) {
+func conveyor(t *testing.T, clock draft.Clock, c draft.Conveyor, leak draft.Leak, text string) (*Model, error) {
 	t.Helper()
-	d := draft(t, clock, text)
+	d := sketch(t, clock, text)
 	d.Defs[0].Conveyor = &c
 	for _, def := range d.Defs {
 		if strings.HasPrefix(def.Name, "leak") {
@@ -25,7 +27,7 @@ func conveyor(t *testing.T, clock Clock, c Conveyor, leak Leak, text string) (*M
 }
 
 func TestConveyorDeliversAfterItsTransitTime(t *testing.T) {
-	m := must(conveyor(t, Clock{Stop: 4, DT: 0.5}, Conveyor{Transit: mustParse("transit")}, wholeBelt, `
+	m := must(conveyor(t, draft.Clock{Stop: 4, DT: 0.5}, draft.Conveyor{Transit: draft.Equation{Tree: function.Parse("transit")}}, wholeBelt, `
 		stock belt = 6; enter; leave
 		flow enter = PULSE(10, 1)
 		flow leave = 0
@@ -39,7 +41,7 @@ func TestConveyorDeliversAfterItsTransitTime(t *testing.T) {
 }
 
 func TestMaterialKeepsTheTransitTimeThatItEnteredWith(t *testing.T) {
-	m := must(conveyor(t, Clock{Stop: 6, DT: 1}, Conveyor{Transit: mustParse("IF TIME < 2 THEN 4 ELSE 1")}, wholeBelt, `
+	m := must(conveyor(t, draft.Clock{Stop: 6, DT: 1}, draft.Conveyor{Transit: draft.Equation{Tree: function.Parse("IF TIME < 2 THEN 4 ELSE 1")}}, wholeBelt, `
 		stock belt = 0; enter; leave
 		flow enter = IF TIME < 4 THEN 10 ^ TIME ELSE 0
 		flow leave = 0`))
@@ -53,16 +55,16 @@ func TestConveyorLimitsItsInflowsInTurn(t *testing.T) {
 		flow first = 3
 		flow second = 5
 		flow leave = 0`
-	m := must(conveyor(t, Clock{Stop: 4, DT: 1}, Conveyor{Transit: expr.Num(3), Capacity: expr.Num(10)}, wholeBelt, text))
+	m := must(conveyor(t, draft.Clock{Stop: 4, DT: 1}, draft.Conveyor{Transit: draft.Equation{Tree: expr.Num(3)}, Capacity: draft.Equation{Tree: expr.Num(10)}}, wholeBelt, text))
 	wantSeries(t, m, "belt", 0, 8, 10, 10, 10)
 	wantSeries(t, m, "first", 3, 2, 0, 3, 2)
 	wantSeries(t, m, "source", 100, 92, 90, 90, 82)
-	m = must(conveyor(t, Clock{Stop: 1, DT: 1}, Conveyor{Transit: expr.Num(3), InflowLimit: expr.Num(4)}, wholeBelt, text))
+	m = must(conveyor(t, draft.Clock{Stop: 1, DT: 1}, draft.Conveyor{Transit: draft.Equation{Tree: expr.Num(3)}, InflowLimit: draft.Equation{Tree: expr.Num(4)}}, wholeBelt, text))
 	wantSeries(t, m, "second", 1, 1)
 }
 
 func TestLeakOfWholeUnits(t *testing.T) {
-	m := must(conveyor(t, Clock{Stop: 5, DT: 1}, Conveyor{Transit: expr.Num(4)}, Leak{End: 1, Whole: true}, `
+	m := must(conveyor(t, draft.Clock{Stop: 5, DT: 1}, draft.Conveyor{Transit: draft.Equation{Tree: expr.Num(4)}}, draft.Leak{End: 1, Whole: true}, `
 		stock belt = 0; enter; leave leak
 		flow enter = PULSE(10)
 		flow leave = 0
@@ -74,7 +76,7 @@ func TestLeakOfWholeUnits(t *testing.T) {
 // A conveyor that starts with isee's published steady-state contents stays there.
 func TestConveyorStartsInItsSteadyState(t *testing.T) {
 	for initial, exponential := range map[string]bool{"2 * 10 - (8 - 1) * 0.2 * 10 * DT / 2": false, "10 * (1 - 0.95 ^ 8) / 0.2": true} {
-		m := must(conveyor(t, Clock{Stop: 5, DT: 0.25}, Conveyor{Transit: expr.Num(2), Exponential: exponential}, wholeBelt,
+		m := must(conveyor(t, draft.Clock{Stop: 5, DT: 0.25}, draft.Conveyor{Transit: draft.Equation{Tree: expr.Num(2)}, Exponential: exponential}, wholeBelt,
 			"stock belt = "+initial+"; enter; leave leak\nflow enter = 10\nflow leave = 0\nflow leak = 0.2"))
 		values := series(t, m, "belt")
 		for _, v := range values {
@@ -87,7 +89,7 @@ func TestConveyorStartsInItsSteadyState(t *testing.T) {
 
 // byBatches follows each batch of material by itself, and gives the rate at the
 // exit. The belt starts as a long constant inflow would leave it.
-func byBatches(dt, initial float64, exponential bool, zone Leak, enter, transit, fraction []float64) []float64 {
+func byBatches(dt, initial float64, exponential bool, zone draft.Leak, enter, transit, fraction []float64) []float64 {
 	type batch struct{ entered, left, age, steps float64 }
 	var belt []*batch
 	step := func(i int, inflow float64) (out float64) {
@@ -130,11 +132,11 @@ func TestRandomConveyorsConserveMaterialAndMatchTheirBatches(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
 	for i := range 120 {
-		clock := Clock{Stop: 20, DT: 0.5, Method: []Method{Euler, RK2, RK4}[r.IntN(3)]}
+		clock := draft.Clock{Stop: 20, DT: 0.5, Method: []draft.Method{draft.Euler, draft.RK2, draft.RK4}[r.IntN(3)]}
 		transit, leaks := pick("2", "3.5", "4 + 2 * SIN(TIME)", "5 - STEP(3, 6)", "30"), pick("", "leak", "leak leak2")
-		c, zone := Conveyor{Transit: mustParse("transit"), Exponential: r.IntN(2) == 0}, wholeBelt
+		c, zone := draft.Conveyor{Transit: draft.Equation{Tree: function.Parse("transit")}, Exponential: r.IntN(2) == 0}, wholeBelt
 		if len(transit) < 4 && !c.Exponential {
-			zone = []Leak{wholeBelt, {End: 0.5}, {Start: 0.25, End: 0.75}, {Start: 0.5, End: 1}}[r.IntN(4)]
+			zone = []draft.Leak{wholeBelt, {End: 0.5}, {Start: 0.25, End: 0.75}, {Start: 0.5, End: 1}}[r.IntN(4)]
 		}
 		text := fmt.Sprintf(`stock belt = 40; enter; leave %s
 			stock source = 1000; ; enter
@@ -167,20 +169,20 @@ func TestRandomConveyorsConserveMaterialAndMatchTheirBatches(t *testing.T) {
 
 func TestConveyorsThatAreRefused(t *testing.T) {
 	const leaky = "stock belt = 0; ; leave leak\nflow leave = 0\nflow leak = 0.1"
-	half := Leak{End: 0.5}
+	half := draft.Leak{End: 0.5}
 	for _, c := range []struct {
-		Conveyor
-		leak       Leak
+		draft.Conveyor
+		leak       draft.Leak
 		text, want string
 	}{
-		{Conveyor{Transit: expr.Num(1)}, wholeBelt, "stock belt = 0; ; leak\nflow leak = 0.1", "needs an outflow that is not a leak"},
-		{Conveyor{Transit: expr.Num(1)}, wholeBelt, "stock belt = 0; ; leave\naux leave = 0", "leave must be a flow"},
-		{Conveyor{Transit: expr.Num(0)}, wholeBelt, leaky, "must be more than 0"},
-		{Conveyor{Transit: expr.Num(1), Exponential: true}, half, leaky, "reads a leak zone only if"},
-		{Conveyor{Transit: mustParse("TIME")}, half, leaky, "whose transit time changes"},
-		{Conveyor{Transit: mustParse("TIME")}, wholeBelt, leaky, "at most 5,000 steps"},
+		{draft.Conveyor{Transit: draft.Equation{Tree: expr.Num(1)}}, wholeBelt, "stock belt = 0; ; leak\nflow leak = 0.1", "needs an outflow that is not a leak"},
+		{draft.Conveyor{Transit: draft.Equation{Tree: expr.Num(1)}}, wholeBelt, "stock belt = 0; ; leave\naux leave = 0", "leave must be a flow"},
+		{draft.Conveyor{Transit: draft.Equation{Tree: expr.Num(0)}}, wholeBelt, leaky, "must be more than 0"},
+		{draft.Conveyor{Transit: draft.Equation{Tree: expr.Num(1)}, Exponential: true}, half, leaky, "reads a leak zone only if"},
+		{draft.Conveyor{Transit: draft.Equation{Tree: function.Parse("TIME")}}, half, leaky, "whose transit time changes"},
+		{draft.Conveyor{Transit: draft.Equation{Tree: function.Parse("TIME")}}, wholeBelt, leaky, "at most 5,000 steps"},
 	} {
-		if _, err := conveyor(t, Clock{Stop: 6000, DT: 1}, c.Conveyor, c.leak, c.text); err == nil || !strings.HasPrefix(err.Error(), "m:1: belt: ") || !strings.Contains(err.Error(), c.want) {
+		if _, err := conveyor(t, draft.Clock{Stop: 6000, DT: 1}, c.Conveyor, c.leak, c.text); err == nil || !strings.HasPrefix(err.Error(), "m:1: belt: ") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}

@@ -16,7 +16,7 @@ type draws struct {
 func modulo(x *expr.Node) *expr.Node { return expr.Apply(expr.Mod, x, expr.Num(noise.P)) }
 
 // draw gives a new number from 0 up to 1 at each step.
-func (s *scope) draw([]*expr.Node) *expr.Node {
+func (s *scope) draw() *expr.Node {
 	if s.Seed == system.None {
 		s.addSeed()
 	}
@@ -29,7 +29,7 @@ func (b *builder) addSeed() {
 	seed := b.add(system.Constant, "SEED", Detail{Owner: len(b.Vars)})
 	seed.ID, seed.Implied, seed.Whole, seed.Values, seed.Min, seed.Max = "SEED", true, true, []float64{float64(b.Draft.Seed)}, 0, noise.P-1
 	seed.About = "settles every random draw"
-	if b.previous != nil {
+	if b.previous.Vars != nil {
 		seed.Values = b.previous.Vars[b.previous.Seed].Values
 	}
 	b.Seed = seed.Slot

@@ -6,15 +6,16 @@ import (
 	"testing"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// draft reads lines such as "stock+ tank = 10; fill; drain leak", which gives
+// sketch reads lines such as "stock+ tank = 10; fill; drain leak", which gives
 // the kind, the name, the equation, and a stock's inflows and outflows. A plus
 // makes it non-negative.
-func draft(t testing.TB, clock Clock, text string) *Draft {
+func sketch(t testing.TB, clock draft.Clock, text string) *draft.Draft {
 	t.Helper()
-	d := &Draft{File: "m", Name: "m", Clock: clock}
+	d := &draft.Draft{File: "m", Name: "m", Clock: clock, Dialect: draft.Lifesheet}
 	kinds := map[string]system.Kind{"stock": system.Stock, "flow": system.Flow, "aux": system.Auxiliary}
 	for line := range strings.Lines(strings.TrimSpace(text)) {
 		head, rest, _ := strings.Cut(line, "=")
@@ -25,8 +26,8 @@ func draft(t testing.TB, clock Clock, text string) *Draft {
 			t.Fatalf("%s: %v", line, err)
 		}
 		kind, nonNegative := strings.CutSuffix(kind, "+")
-		d.Defs = append(d.Defs, &Def{
-			Name: name, Kind: kinds[kind], Eq: eq, NonNegative: nonNegative, Line: len(d.Defs) + 1,
+		d.Defs = append(d.Defs, &draft.Def{
+			Name: name, Kind: kinds[kind], Eq: draft.Equation{Tree: eq}, NonNegative: nonNegative, Line: len(d.Defs) + 1,
 			Inflows: strings.Fields(parts[1]), Outflows: strings.Fields(parts[2]),
 		})
 	}
@@ -62,4 +63,18 @@ func wantSeries(t *testing.T, m *Model, name string, want ...float64) {
 			t.Fatalf("%s is %v, want %v", name, got, want)
 		}
 	}
+}
+
+// macro makes one of the file's own from texts such as "F(a, b = 0)" and "a + b".
+func macro(signature, equation string) *draft.Macro {
+	call := must(expr.Parse(signature))
+	m := &draft.Macro{Name: call.Name, Eq: must(expr.Parse(equation))}
+	for _, param := range call.Args {
+		if param.Op == expr.Eq {
+			m.Defaults = append(m.Defaults, param.Args[1])
+			param = param.Args[0]
+		}
+		m.Params = append(m.Params, param.Name)
+	}
+	return m
 }

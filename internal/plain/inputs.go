@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -18,12 +19,14 @@ var pointShape = regexp.MustCompile(`^(.*?)(\.[xXyY])?\[\s*(\d{1,6})\s*\]\s*$`)
 // stock or flow an initial value or a constant flow.
 func (m *Model) Input(name string) (*system.Var, error) {
 	v := m.Named(name)
-	inputs := m.Of(system.Constant)
 	if v == nil {
-		if i := slices.IndexFunc(inputs, func(v *system.Var) bool { return Key(v.Name) == Key(name) || Key(v.ID) == Key(name) }); i >= 0 {
+		inputs := m.Of(system.Constant)
+		if i := slices.IndexFunc(inputs, func(v *system.Var) bool {
+			return draft.Key(v.Name) == draft.Key(name) || draft.Key(v.ID) == draft.Key(name)
+		}); i >= 0 {
 			return inputs[i], nil
 		}
-		if Key(name) == "DT" {
+		if draft.Key(name) == "DT" {
 			return nil, message.Errorf("DT is not a constant of the model; use %s", message.DT)
 		}
 		return nil, m.unknown("constant", name, inputs)
@@ -52,10 +55,13 @@ func (m *Model) unknown(what, name string, among []*system.Var) error {
 
 // point finds the variable whose graph has a point of this name, or gives nil.
 func (m *Model) point(name string) (v *system.Var, point int, x bool) {
-	if match := pointShape.FindStringSubmatch(name); match != nil && m.Named(name) == nil {
+	if m.Named(name) != nil {
+		return nil, 0, false
+	}
+	if match := pointShape.FindStringSubmatch(name); match != nil {
 		if v := m.Named(match[1]); v != nil && m.Details[v.Slot].Def.Graph != nil {
 			point, _ := strconv.Atoi(match[3])
-			return v, point, Key(match[2]) == ".X"
+			return v, point, draft.Key(match[2]) == ".X"
 		}
 	}
 	return nil, 0, false
@@ -66,8 +72,7 @@ func (m *Model) InputValue(name string) (string, float64, error) {
 	if v, point, x := m.point(name); v != nil {
 		switch g := m.Details[m.Details[v.Slot].Input].Graph; {
 		case point >= len(g.X):
-			_, err := m.withPoint(v, point, x, 0)
-			return "", 0, err
+			return "", 0, fmt.Errorf("the graph of %s has points 0 to %d, and no point %d", v.Name, len(g.X)-1, point)
 		case x:
 			return fmt.Sprintf("%s.x[%d]", v.Name, point), g.X[point], nil
 		default:
@@ -79,68 +84,4 @@ func (m *Model) InputValue(name string) (string, float64, error) {
 		return "", 0, err
 	}
 	return v.Name, v.Values[0], nil
-}
-
-// With gives the model with an Input, or a point of a graph, changed.
-func (m *Model) With(name string, value float64) (*Model, error) {
-	if v, point, x := m.point(name); v != nil {
-		return m.withPoint(v, point, x, value)
-	}
-	v, err := m.Input(name)
-	if err != nil {
-		return nil, err
-	}
-	return m.withValue(v, value)
-}
-
-func (m *Model) withValue(v *system.Var, value float64) (*Model, error) {
-	if err := v.Check(value); err != nil {
-		return nil, err
-	}
-	out, changed := *m, *v
-	changed.Values = []float64{value}
-	out.Vars = slices.Clone(m.Vars)
-	out.Vars[v.Slot] = &changed
-	if m.Details[v.Slot].Fixed {
-		return out.WithClock(m.Clock)
-	}
-	return &out, nil
-}
-
-func (m *Model) withPoint(v *system.Var, point int, x bool, value float64) (*Model, error) {
-	table := m.Details[v.Slot].Input
-	old := m.Details[table].Graph
-	if point >= len(old.X) {
-		return nil, fmt.Errorf("the graph of %s has points 0 to %d, and no point %d", v.Name, len(old.X)-1, point)
-	}
-	g := &Graph{X: slices.Clone(old.X), Y: slices.Clone(old.Y), Kind: old.Kind}
-	if x {
-		g.X[point] = value
-	} else {
-		g.Y[point] = value
-	}
-	if err := g.check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", v.Name, err)
-	}
-	out := *m
-	out.Details = slices.Clone(m.Details)
-	out.Details[table].Graph = g
-	return &out, nil
-}
-
-// WithClock gives the model with other times or another method. The file's own
-// variables keep their slots.
-func (m *Model) WithClock(c Clock) (*Model, error) {
-	if err := c.Check(); err != nil {
-		return nil, err
-	}
-	return build(m.Draft, c, m)
-}
-
-// WithSeed gives the model with other random draws, if it has any.
-func (m *Model) WithSeed(seed int) (*Model, error) {
-	if m.Seed == system.None {
-		return m, nil
-	}
-	return m.withValue(m.Vars[m.Seed], float64(seed))
 }

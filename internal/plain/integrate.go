@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -20,7 +22,7 @@ type copier struct {
 }
 
 func (c *copier) rewrite(n *expr.Node) *expr.Node {
-	if isCall(n, held) || isCall(n, Earlier) || c.err != nil {
+	if isCall(n, function.Held) || isCall(n, Earlier) || c.err != nil {
 		return n
 	}
 	if n.Op != expr.Name {
@@ -72,10 +74,10 @@ func (b *builder) copyForStart() {
 
 // For each method, how far into the step each stage lies as a divisor of DT,
 // and the weight of its rates. Each stage goes by the rates of the one before.
-var stages = map[Method][]struct{ divisor, weight float64 }{
-	Euler: {{weight: 1}},
-	RK2:   {{weight: 1}, {1, 1}},
-	RK4:   {{weight: 1}, {2, 2}, {2, 2}, {1, 1}},
+var stages = map[draft.Method][]struct{ divisor, weight float64 }{
+	draft.Euler: {{weight: 1}},
+	draft.RK2:   {{weight: 1}, {1, 1}},
+	draft.RK4:   {{weight: 1}, {2, 2}, {2, 2}, {1, 1}},
 }
 
 // integrate gives each stock its Next. The stages of Runge-Kutta become hidden

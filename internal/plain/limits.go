@@ -1,9 +1,9 @@
 package plain
 
 import (
-	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // A small file can stand for a huge model. Where the rest of the work can be
@@ -20,68 +20,39 @@ type usage struct{ variables, terms int }
 func (b *builder) used() usage { return usage{len(b.Vars), b.terms} }
 
 // afford fails, in the name of def, unless there is room for so much more.
-func (b *builder) afford(def *Def, more usage) bool {
+func (b *builder) afford(def *draft.Def, more usage) bool {
 	switch {
 	case more.terms > limit.PlainTerms-b.terms:
-		b.fail(def, -1, "%w", errTooManyTerms)
+		b.fail(def, "%w", errTooManyTerms)
 	case more.variables > limit.PlainVariables-len(b.Vars):
-		b.fail(def, -1, "%w", errTooManyVariables)
+		b.fail(def, "%w", errTooManyVariables)
 	}
 	return b.err == nil
 }
 
 // affordRest takes the work since before as done parts of a job, and fails
 // unless there is room for left more parts like them.
-func (b *builder) affordRest(def *Def, before usage, done, left int) {
+func (b *builder) affordRest(def *draft.Def, before usage, done, left int) {
 	rest := func(amount int) int { return int(min(float64(amount)*float64(left)/float64(done), limit.PlainTerms+1)) }
 	b.afford(def, usage{rest(len(b.Vars) - before.variables), rest(b.terms - before.terms)})
 }
 
 // spendOn counts terms that have been written out for def, and reports whether
 // the work may go on.
-func (b *builder) spendOn(def *Def, terms int) bool {
+func (b *builder) spendOn(def *draft.Def, terms int) bool {
 	b.terms += terms
 	return b.afford(def, usage{})
 }
-
-func (s *scope) spend(terms int) { s.spendOn(s.def, terms) }
 
 // sampleSize is how many of an array's elements are taken to be like the rest.
 const sampleSize = 20
 
 // alike counts the definitions at the start of defs that are elements of one
 // array and come from one equation.
-func alike(defs []*Def) int {
+func alike(defs []*draft.Def) int {
 	n := 1
 	for first := defs[0]; first.Array != "" && n < len(defs) && defs[n].Array == first.Array && defs[n].Line == first.Line; {
 		n++
 	}
 	return n
-}
-
-// termsIn counts the terms of a macro and of the file's macros that it calls, as
-// often as it calls them. It stops counting past the limit.
-func (b *builder) termsIn(m *Macro) int {
-	total, known := b.macroTerms[m]
-	if known {
-		return total
-	}
-	b.macroTerms[m] = 0 // for a macro that calls itself, which is refused when it does
-	eqs := []*expr.Node{m.Eq}
-	for _, def := range m.Defs {
-		eqs = append(eqs, def.Eq, def.Initial, def.Rate)
-	}
-	for _, eq := range eqs {
-		if eq == nil {
-			continue
-		}
-		for n := range eq.All() {
-			if inner := b.macros[Key(n.Name)]; n.Op == expr.Call && inner != nil {
-				total += b.termsIn(inner)
-			}
-			total = min(total, limit.PlainTerms) + 1
-		}
-	}
-	b.macroTerms[m] = total
-	return total
 }

@@ -7,24 +7,26 @@ import (
 	"testing"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // Building up to a limit allocates hundreds of MB.
 func TestAModelThatWillPassALimitIsRefusedEarly(t *testing.T) {
-	arrayOf := func(equation string) *Draft {
-		d, eq := &Draft{Clock: fourSteps}, mustParse(equation)
+	arrayOf := func(equation string) *draft.Draft {
+		d, eq := &draft.Draft{Clock: fourSteps, Dialect: draft.Lifesheet}, function.Parse(equation)
 		for i := range 2000 {
-			d.Defs = append(d.Defs, &Def{Name: fmt.Sprintf("x[%d]", i), Array: "x", Kind: system.Auxiliary, Eq: eq})
+			d.Defs = append(d.Defs, &draft.Def{Name: fmt.Sprintf("x[%d]", i), Array: "x", Kind: system.Auxiliary, Eq: draft.Equation{Tree: eq}})
 		}
 		return d
 	}
-	doubling := draft(t, fourSteps, "aux x = F40(TIME)")
-	doubling.Macros = []*Macro{Function("F0(x)", "SMTH1(x, 2)")}
+	doubling := sketch(t, fourSteps, "aux x = F40(TIME)")
+	doubling.Macros = []*draft.Macro{macro("F0(x)", "SMTH1(x, 2)")}
 	for n := range 40 {
-		doubling.Macros = append(doubling.Macros, Function(fmt.Sprintf("F%d(x)", n+1), fmt.Sprintf("F%d(x) + F%[1]d(x)", n)))
+		doubling.Macros = append(doubling.Macros, macro(fmt.Sprintf("F%d(x)", n+1), fmt.Sprintf("F%d(x) + F%[1]d(x)", n)))
 	}
-	for what, d := range map[string]*Draft{"variables": arrayOf("SMTHN(TIME, 2, 100)"), "terms": arrayOf("POISSON(TIME)"), "macros": doubling} {
+	for what, d := range map[string]*draft.Draft{"variables": arrayOf("SMTHN(TIME, 2, 100)"), "terms": arrayOf("POISSON(TIME)"), "macros": doubling} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err := Build(d)

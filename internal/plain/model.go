@@ -1,8 +1,14 @@
+// Package plain is ordinary system dynamics: a model with no board, and a clock
+// that steps by DT. Build lowers all that is rich in a draft to a Model of scalar
+// equations, which the simulator and the workbook share. It knows no file format
+// and no spreadsheet.
 package plain
 
 import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -21,17 +27,21 @@ import (
 // numbers, Names, operations, and the two Calls Lookup and Earlier.
 type Model struct {
 	system.System
-	Clock   Clock
+	Clock   draft.Clock
 	Details []Detail // by slot
 	// Seed is the slot of the constant that settles the random draws, or
 	// system.None in a model without any.
 	Seed  int
 	Notes []message.Text
-	// Draft has the charts and the views. Its clock and its numbers are those
-	// of the file, whatever has been set since.
-	Draft *Draft
+	// Draft is the model as its author wrote it. Scalars is the same with its
+	// arrays unrolled and its calls tied to their functions. The clock and the
+	// numbers of both are those of the file, whatever has been set since.
+	Draft, Scalars *draft.Draft
+	// Questions are the values that have decided which variables and equations there are.
+	Questions []Question
 
-	slots map[string]int // of the file's variables, by expr.Key
+	slots  map[string]int // of the file's variables, by draft.Key
+	chosen [4]bool        // the times that have been set, in the order of Draft.Timing
 }
 
 // The slots of the built-in names. Step counts from 0.
@@ -47,17 +57,17 @@ const (
 const (
 	// Lookup(table, x) is the graphical function's value at x. The first
 	// argument is the Name of a Table.
-	Lookup = "LOOKUP"
+	Lookup = function.Lookup
 	// Earlier(name, steps, otherwise) is the value that a Name had so many steps
 	// ago, or otherwise if that is before step 0. steps is whole and at least 1.
-	Earlier = "EARLIER"
+	Earlier = function.Earlier
 )
 
 // Detail is what a plain model knows of a variable beyond system.Var.
 type Detail struct {
 	// Def is the definition of the variable, or of the one that it serves. It is
 	// nil for the built-in names and the draws' own variables.
-	Def *Def
+	Def *draft.Def
 	// Owner is the slot of that variable: its own, unless it is Implied.
 	Owner int
 	// Written is the equation as the file has it, for people to read. The Slot
@@ -66,7 +76,7 @@ type Detail struct {
 	// Input is the slot of the Constant or Table that holds the variable's own
 	// numbers, or system.None: a stock's initial value, a constant flow, a graph.
 	Input int
-	Graph *Graph // of a Table
+	Graph *draft.Graph // of a Table
 	// Inflows and Outflows are the slots of a stock's flows.
 	Inflows, Outflows []int
 	// Stage is 2, 3 or 4 for a variable of that stage of Runge-Kutta, and otherwise 0.
@@ -74,6 +84,8 @@ type Detail struct {
 	// Fixed marks a constant that has settled which variables there are, as the
 	// order of a delay does. A workbook cannot follow an edit of it.
 	Fixed bool
+	// settles marks a variable that one of the Questions needs.
+	settles bool
 }
 
 // AtStart gives an equation as it is at step 0, when nothing is earlier.
@@ -102,7 +114,7 @@ func (m *Model) Variables() []*system.Var {
 
 // Named gives the file's variable or graphical function of this name, or nil.
 func (m *Model) Named(name string) *system.Var {
-	if slot, ok := m.slots[Key(name)]; ok {
+	if slot, ok := m.slots[draft.Key(name)]; ok {
 		return m.Vars[slot]
 	}
 	return nil
@@ -119,8 +131,8 @@ func (m *Model) Variable(name string) (*system.Var, error) {
 // Equation gives a variable's equation as the file spells it.
 func (m *Model) Equation(v *system.Var) string {
 	switch d := m.Details[v.Slot]; {
-	case d.Written != nil && d.Def.Text != "":
-		return d.Def.Text
+	case d.Written != nil && d.Def.Eq.Text != "":
+		return message.OneLine(d.Def.Eq.Text)
 	case d.Written != nil:
 		return d.Written.String()
 	case v.Eq != nil:

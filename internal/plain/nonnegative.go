@@ -51,7 +51,7 @@ func (b *builder) limitFlows() {
 				continue
 			}
 			if !isLimitable(f.flow) {
-				b.fail(b.Details[stock].Def, -1, "it is non-negative, so its outflow %s must be a flow, and not a %s", f.flow.Name, f.flow.Kind)
+				b.fail(b.Details[stock].Def, "it is non-negative, so its outflow %s must be a flow, and not a %s", f.flow.Name, f.flow.Kind)
 				return
 			}
 			// Every stage of Runge-Kutta may take what the stock held at the start
@@ -78,7 +78,7 @@ func (b *builder) limitFlows() {
 		}
 	}
 	// A limit must not make a cycle of initial values that the file does not have.
-	if _, cycle := b.sort(true, readsAtStart); cycle != nil {
+	if _, cycle := b.sortStart(); cycle != nil {
 		for slot, eq := range unlimited {
 			if b.initials[slot] == nil {
 				b.initials[slot] = eq
@@ -115,44 +115,23 @@ func (b *builder) servingOrder() []int {
 			}
 		}
 	}
-	g := precedence{after: make([][]int, len(b.Vars)), visited: make([]int, len(b.Vars))}
+	after := make([][]int, len(b.Vars)) // by slot, the variables that each must come after
+	next := func(slot int) []int { return after[slot] }
 	for _, slot := range b.StepOrder {
-		g.after[slot] = Reads(b.Vars[slot].Eq)
+		after[slot] = reads(b.Vars[slot].Eq)
 	}
 	// Going backward leaves a ring open at its first flow.
 	for _, flow := range slices.Backward(slices.Sorted(maps.Keys(waits))) {
 		for _, other := range waits[flow] {
-			if !g.comesAfter(other, flow) {
-				g.after[flow] = append(g.after[flow], other)
+			if !system.Finds([]int{other}, next, func(slot int) bool { return slot == flow }) {
+				after[flow] = append(after[flow], other)
 			}
 		}
 	}
-	order, _ := b.sort(false, func(v *system.Var) []int { return g.after[v.Slot] }) // no cycle was let in
+	order, _ := b.sort(false, next) // no cycle was let in
 	position := make([]int, len(b.Vars))
 	for i, slot := range order {
 		position[slot] = i + 1
 	}
 	return position
-}
-
-// precedence has, by slot, the variables that each must come after.
-type precedence struct {
-	after    [][]int
-	visited  []int // the last search that reached each
-	searches int
-}
-
-// comesAfter reports whether late is early, or must come after it.
-func (g *precedence) comesAfter(late, early int) bool {
-	g.searches++
-	for open := []int{late}; len(open) > 0; {
-		slot := open[len(open)-1]
-		if slot == early {
-			return true
-		}
-		if open = open[:len(open)-1]; g.visited[slot] != g.searches {
-			g.visited[slot], open = g.searches, append(open, g.after[slot]...)
-		}
-	}
-	return false
 }

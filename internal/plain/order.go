@@ -8,9 +8,9 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// Reads lists the slots whose values at the same step an equation needs. A
+// reads lists the slots whose values at the same step an equation needs. A
 // slot may be there more than once.
-func Reads(eq *expr.Node) []int { return appendReads(nil, eq) }
+func reads(eq *expr.Node) []int { return appendReads(nil, eq) }
 
 func appendReads(slots []int, n *expr.Node) []int {
 	args := n.Args
@@ -26,7 +26,7 @@ func appendReads(slots []int, n *expr.Node) []int {
 }
 
 // sort orders the variables that have an equation, with or without the stocks.
-func (b *builder) sort(stocks bool, reads func(v *system.Var) []int) (order, cycle []int) {
+func (b *builder) sort(stocks bool, needs func(slot int) []int) (order, cycle []int) {
 	excluded := func(slot int) bool { return b.Vars[slot].Eq == nil || !stocks && b.Vars[slot].Kind == system.Stock }
 	var slots []int
 	for slot := range b.Vars {
@@ -34,20 +34,30 @@ func (b *builder) sort(stocks bool, reads func(v *system.Var) []int) (order, cyc
 			slots = append(slots, slot)
 		}
 	}
-	return system.Order(slots, func(slot int) []int { return slices.DeleteFunc(reads(b.Vars[slot]), excluded) })
+	return system.Order(slots, func(slot int) []int { return slices.DeleteFunc(needs(slot), excluded) })
 }
 
-func readsAtStart(v *system.Var) []int { return Reads(AtStart(v.Eq)) }
+// readsAtStart is reads at step 0, for an equation that may be nil.
+func readsAtStart(eq *expr.Node) []int {
+	if eq == nil {
+		return nil
+	}
+	return reads(AtStart(eq))
+}
+
+func (b *builder) sortStart() (order, cycle []int) {
+	return b.sort(true, func(slot int) []int { return readsAtStart(b.Vars[slot].Eq) })
+}
 
 func (b *builder) orderStep() {
 	var cycle []int
-	b.StepOrder, cycle = b.sort(false, func(v *system.Var) []int { return Reads(v.Eq) })
+	b.StepOrder, cycle = b.sort(false, func(slot int) []int { return reads(b.Vars[slot].Eq) })
 	b.refuseCycle(cycle, "a cycle", "a loop must pass through a stock or a delay")
 }
 
 func (b *builder) orderStart() {
 	var cycle []int
-	b.StartOrder, cycle = b.sort(true, readsAtStart)
+	b.StartOrder, cycle = b.sortStart()
 	b.refuseCycle(cycle, "a cycle at the start", "give a stock, a smooth or a delay in the loop an initial value of its own")
 }
 
@@ -67,5 +77,5 @@ func (b *builder) refuseCycle(cycle []int, what, remedy string) {
 	} else if len(names) > 8 {
 		names[8] = "others"
 	}
-	b.fail(b.Details[cycle[0]].Def, -1, "%s: %s %s; %s", what, message.List(names, "and"), need, remedy)
+	b.fail(b.Details[cycle[0]].Def, "%s: %s %s; %s", what, message.List(names, "and"), need, remedy)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -70,6 +71,21 @@ func (m *Model) Begin() (*Run, error) { return m.BeginRounded(nil) }
 // unless nil, is applied to each constant and to the result of each operation
 // of a step. The clock stays exact.
 func (m *Model) BeginRounded(round func(float64) float64) (*Run, error) {
+	r, err := m.start(round, func(int) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	if err := r.keepPasts(); err != nil {
+		return nil, err
+	}
+	r.program = compile(r)
+	r.Values, r.program.round = r.program.registers[:len(m.Vars)], round
+	r.program.run()
+	return r, nil
+}
+
+// start works out the wanted variables at step 0.
+func (m *Model) start(round func(float64) float64, wanted func(slot int) bool) (*Run, error) {
 	r := &Run{Model: m, Values: make([]float64, len(m.Vars))}
 	for _, v := range m.Vars {
 		if v.Values != nil {
@@ -80,6 +96,9 @@ func (m *Model) BeginRounded(round func(float64) float64) (*Run, error) {
 		}
 	}
 	for _, slot := range m.StartOrder {
+		if !wanted(slot) {
+			continue
+		}
 		var err error
 		if r.Values[slot], err = r.Eval(AtStart(m.Vars[slot].Eq)); err != nil {
 			return nil, r.failure(slot, err)
@@ -87,15 +106,9 @@ func (m *Model) BeginRounded(round func(float64) float64) (*Run, error) {
 		// Its outflows would run backward to fill it. A rounded run may start a little lower.
 		const roundingError = 1e-9
 		if v := m.Vars[slot]; v.Kind == system.Stock && r.Values[slot] < v.Min-roundingError && round == nil {
-			return nil, r.failure(slot, fmt.Errorf("it is non-negative, and starts at %s; raise its initial value, or let it be negative", Brief(r.Values[slot])))
+			return nil, r.failure(slot, fmt.Errorf("it is non-negative, and starts at %s; raise its initial value, or let it be negative", expr.Brief(r.Values[slot])))
 		}
 	}
-	if err := r.keepPasts(); err != nil {
-		return nil, err
-	}
-	r.program = compile(r)
-	r.Values, r.program.round = r.program.registers[:len(m.Vars)], round
-	r.program.run()
 	return r, nil
 }
 
@@ -127,27 +140,24 @@ func (r *Run) keepPasts() error {
 	return nil
 }
 
-// IsSteady is isConstant, but also looks through auxiliaries and kept initial values.
+// IsSteady is isConstant, but also looks through auxiliaries, flows and kept initial values.
 func (m *Model) IsSteady(eq *expr.Node) bool {
-	return m.isSteady(eq, func(stock *system.Var) bool { return stock.Next.Op != expr.Name })
+	return m.isSteady(eq, func(v *system.Var) bool { return v.Kind == system.Stock && v.Next.Op != expr.Name })
 }
 
-func (m *Model) isSteady(eq *expr.Node, moves func(stock *system.Var) bool) bool {
-	seen := map[int]bool{}
-	var varies func(n *expr.Node) bool
-	varies = func(n *expr.Node) bool {
-		if n.Op != expr.Name || seen[n.Slot] {
-			return isCall(n, Earlier)
+// isSteady takes it from moves whether a stock or a flow changes by itself.
+func (m *Model) isSteady(eq *expr.Node, moves func(v *system.Var) bool) bool {
+	looksBack := func(eq *expr.Node) bool { return eq.Has(func(n *expr.Node) bool { return isCall(n, Earlier) }) }
+	calculated := func(slot int) bool { return m.Vars[slot].Eq != nil && m.Vars[slot].Kind != system.Stock }
+	next := func(slot int) []int {
+		if !calculated(slot) {
+			return nil
 		}
-		seen[n.Slot] = true
-		if v := m.Vars[n.Slot]; v.Kind == system.Stock {
-			return moves(v)
-		} else if v.Eq != nil { // a flow may yet be limited
-			return v.Kind == system.Flow || v.Eq.Has(varies)
-		}
-		return n.Slot == Step
+		return reads(m.Vars[slot].Eq)
 	}
-	return !eq.Has(varies)
+	return !looksBack(eq) && !system.Finds(reads(eq), next, func(slot int) bool {
+		return slot == Step || moves(m.Vars[slot]) || calculated(slot) && looksBack(m.Vars[slot].Eq)
+	})
 }
 
 // Advance moves to the next step. It fails where a spreadsheet would show an error.
@@ -180,7 +190,7 @@ func (r *Run) Advance() error {
 
 func (r *Run) failure(slot int, cause error) error {
 	m := r.Model
-	err := &Error{File: m.Draft.File, Err: fmt.Errorf("%s fails at time %s: %w",
+	err := &draft.Error{File: m.Draft.File, Err: fmt.Errorf("%s fails at time %s: %w",
 		m.Vars[slot].Name, expr.Format(m.Clock.Time(r.step)), cmp.Or(cause, expr.ErrOverflow))}
 	if def := m.Details[slot].Def; def != nil {
 		err.Line = def.Line

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -20,9 +21,9 @@ func TestOrderOfConvergence(t *testing.T) {
 		"aux x = SMTH1(1, 0.7, 0)":                                       1 - math.Exp(-2/0.7),
 		"stock+ x = 1; ; leak\nflow+ leak = x * x":                       1.0 / 3,
 	} {
-		for method, order := range map[Method]float64{Euler: 1, RK2: 2, RK4: 4} {
+		for method, order := range map[draft.Method]float64{draft.Euler: 1, draft.RK2: 2, draft.RK4: 4} {
 			miss := func(dt float64) float64 {
-				x := series(t, must(Build(draft(t, Clock{Stop: 2, DT: dt, Method: method}, text))), "x")
+				x := series(t, must(Build(sketch(t, draft.Clock{Stop: 2, DT: dt, Method: method}, text))), "x")
 				return math.Abs(x[len(x)-1] - exact)
 			}
 			if got := math.Log2(miss(1.0/32) / miss(1.0/64)); math.Abs(got-order) > 0.2 {
@@ -33,14 +34,14 @@ func TestOrderOfConvergence(t *testing.T) {
 }
 
 func TestAPulseKeepsItsVolumeUnderEveryMethod(t *testing.T) {
-	for _, method := range []Method{Euler, RK2, RK4} {
-		m := must(Build(draft(t, Clock{Stop: 2, DT: 0.5, Method: method}, "stock x = 0; f\nflow f = PULSE(6, 0.5) + STEP(2, 1.5)")))
+	for _, method := range []draft.Method{draft.Euler, draft.RK2, draft.RK4} {
+		m := must(Build(sketch(t, draft.Clock{Stop: 2, DT: 0.5, Method: method}, "stock x = 0; f\nflow f = PULSE(6, 0.5) + STEP(2, 1.5)")))
 		wantSeries(t, m, "x", 0, 0, 6, 6, 7)
 	}
 }
 
 func TestOutflowsAreServedByPriority(t *testing.T) {
-	m := must(Build(draft(t, fourSteps, `
+	m := must(Build(sketch(t, fourSteps, `
 		stock+ tank = 7; fill; first second
 		stock spent = 0; second
 		flow+ second = 6
@@ -54,7 +55,7 @@ func TestOutflowsAreServedByPriority(t *testing.T) {
 }
 
 func TestARingLeavesOneInflowOutOfItsLimit(t *testing.T) {
-	m := must(Build(draft(t, fourSteps, "stock+ a = 1; back; forth\nstock+ b = 0; forth; back\nflow+ forth = 8\nflow+ back = 1")))
+	m := must(Build(sketch(t, fourSteps, "stock+ a = 1; back; forth\nstock+ b = 0; forth; back\nflow+ forth = 8\nflow+ back = 1")))
 	if got, want := fmt.Sprint(m.Notes), "[the limit that a puts on forth leaves out back, which would make its formula circular]"; got != want {
 		t.Errorf("the notes are %s", got)
 	}
@@ -66,14 +67,14 @@ func TestManyNotesOfOneKindAreCounted(t *testing.T) {
 	for i := range 50 {
 		text += fmt.Sprintf("stock+ a%d = 1; g%[1]d; f%[1]d\nstock+ b%[1]d = 0; f%[1]d; g%[1]d\nflow+ f%[1]d = 8\nflow+ g%[1]d = 1\n", i)
 	}
-	notes := must(Build(draft(t, fourSteps, text))).Notes
+	notes := must(Build(sketch(t, fourSteps, text))).Notes
 	if len(notes) != 3 || !strings.HasSuffix(fmt.Sprint(notes[2]), "circular; the model has 47 more like this") {
 		t.Errorf("the notes are %s", notes)
 	}
 }
 
 func TestALimitMakesNoCycleOfInitialValues(t *testing.T) {
-	m := must(Build(draft(t, fourSteps, "stock+ store = sales; ; sales\nflow+ sales = 4")))
+	m := must(Build(sketch(t, fourSteps, "stock+ store = sales; ; sales\nflow+ sales = 4")))
 	wantSeries(t, m, "store", 4, 2, 0, 0, 0)
 }
 
@@ -98,7 +99,7 @@ func TestLimitsConserveMaterial(t *testing.T) {
 		for s := range stocks {
 			text += fmt.Sprintf("stock+ s%d = 3; %s; %s\n", s, in[s], out[s])
 		}
-		m := must(Build(draft(t, Clock{Stop: 9, DT: 0.3, Method: []Method{Euler, RK2, RK4}[seed%3]}, text)))
+		m := must(Build(sketch(t, draft.Clock{Stop: 9, DT: 0.3, Method: []draft.Method{draft.Euler, draft.RK2, draft.RK4}[seed%3]}, text)))
 		if err := m.Each(t.Context(), func(r *Run) error {
 			total := 0.0
 			for _, v := range m.Of(system.Stock) {
@@ -121,7 +122,7 @@ func TestLimitsConserveMaterial(t *testing.T) {
 }
 
 func TestADelayKeepsOnlyWhatItNeeds(t *testing.T) {
-	m := must(Build(draft(t, Clock{Stop: 1000, DT: 0.5}, "aux wait = 1 + half\naux half = 2\naux x = DELAY(TIME, wait)")))
+	m := must(Build(sketch(t, draft.Clock{Stop: 1000, DT: 0.5}, "aux wait = 1 + half\naux half = 2\naux x = DELAY(TIME, wait)")))
 	if r := must(m.At(t.Context(), 1000)); len(r.pasts[Time].values) != 6 || r.Values[m.Named("x").Slot] != 997 {
 		t.Errorf("the run keeps %d values, and gives %v", len(r.pasts[Time].values), r.Values[m.Named("x").Slot])
 	}
@@ -132,7 +133,7 @@ func BenchmarkRing(b *testing.B) {
 	for i := range 300 {
 		fmt.Fprintf(&text, "stock s%d = %d; f%d; f%[1]d\naux a%[1]d = s%[1]d / (1 + s%[4]d)\nflow f%[1]d = a%[1]d * k\n", i, 1+i%7, (i+299)%300, (i+1)%300)
 	}
-	m := must(Build(draft(b, Clock{Stop: 1000, DT: 0.01}, text.String()+"aux k = 0.1")))
+	m := must(Build(sketch(b, draft.Clock{Stop: 1000, DT: 0.01}, text.String()+"aux k = 0.1")))
 	for b.Loop() {
 		must(m.At(b.Context(), 1000))
 	}

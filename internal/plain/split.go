@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -14,8 +15,8 @@ const (
 	maxDepth  = 50
 )
 
-// size is that of a tree: its terms, and about how long and deep its formula is.
-type size struct{ terms, length, depth int }
+// size is about how long and deep a tree's formula is.
+type size struct{ length, depth int }
 
 func measure(n *expr.Node) size {
 	sizes := make([]size, len(n.Args))
@@ -28,18 +29,17 @@ func measure(n *expr.Node) size {
 func combine(n *expr.Node, args []size) size {
 	switch n.Op {
 	case expr.Number:
-		return size{1, len(expr.Format(n.Value)), 0}
+		return size{len(expr.Format(n.Value)), 0}
 	case expr.Name: // an address, or a constant's name
-		return size{1, max(10, min(len(n.Name), 255)), 0}
+		return size{max(10, min(len(n.Name), 255)), 0}
 	}
-	total, repeats, levels := size{1, 8, 0}, 1, 1
+	total, repeats, levels := size{8, 0}, 1, 1
 	if n.Op == expr.Call { // their formulas repeat the arguments
 		repeats, levels = 8, 5
 	} else if n.Op.IsTruth() {
 		levels = 2
 	}
 	for i, arg := range args {
-		total.terms += arg.terms
 		total.length += repeats * arg.length
 		if i == 0 && continues(n) {
 			total.depth = arg.depth
@@ -92,7 +92,7 @@ func (b *builder) branch(v *system.Var, outer guard, test *expr.Node, isElse boo
 }
 
 func (b *builder) fit(v *system.Var, n *expr.Node, outer guard) (*expr.Node, size) {
-	if isCall(n, held) {
+	if isCall(n, function.Held) {
 		n = n.Args[0]
 	}
 	sizes := make([]size, 0, len(n.Args))

@@ -2,11 +2,8 @@ package request
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
-	"maps"
 	"math"
-	"slices"
 	"testing/fstest"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -15,6 +12,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -66,32 +64,29 @@ func (r readOnce) Open(path string) (fs.File, error) {
 
 func (r readOnce) Stat(path string) (fs.FileInfo, error) { return fs.Stat(r.others, path) }
 
-func (r Request) choosePlain(draft *plain.Draft) (*Plain, error) {
+func (r Request) choosePlain(d *draft.Draft) (*Plain, error) {
 	given := r.boardChoices()
 	given.add(r.Rule != "", message.Rule, r.Rule)
 	if len(given) > 0 {
-		return nil, message.Errorf("%s is a plain model, with no board, so it takes no %s", draft.Name, given[0].Is(""))
+		return nil, message.Errorf("%s is a plain model, with no board, so it takes no %s", d.Name, given[0].Is(""))
 	}
 	if r.Generations != 0 {
-		return nil, message.Errorf("%s is a plain model, with no generations; to end its run at another time, use %s", draft.Name, message.Stop)
+		return nil, message.Errorf("%s is a plain model, with no generations; to end its run at another time, use %s", d.Name, message.Stop)
 	}
-	m, err := plain.Build(draft)
+	changes := plain.Changes{Inputs: r.Constants, Start: r.Start, Stop: r.Stop, DT: r.DT, Every: r.Every}
+	if r.Method != "" {
+		var err error
+		if changes.Method, err = draft.ParseMethod(r.Method); err != nil {
+			return nil, err
+		}
+	}
+	m, err := plain.BuildWith(d, changes)
 	if err != nil {
 		return nil, err
 	}
-	if m, err = r.setClock(m); err != nil {
-		return nil, err
-	}
-	set := map[int]string{}
-	for _, name := range slices.Sorted(maps.Keys(r.Constants)) {
-		if v, err := m.Input(name); err == nil && set[v.Slot] != "" {
-			return nil, fmt.Errorf("%s and %s are the same constant; set it once", set[v.Slot], name)
-		} else if err == nil {
-			set[v.Slot] = name
-		}
-		if m, err = m.With(name, r.Constants[name]); err != nil {
-			return nil, err
-		}
+	c := m.Clock
+	if last := c.Time(c.Steps()); len(r.clockChoices()) > 0 && math.Abs(last-c.Stop) > c.DT/100 {
+		m.Notes = append(m.Notes, message.New("steps of %s do not end at %s, so the last time is %s", expr.Brief(c.DT), expr.Format(c.Stop), expr.Brief(last)))
 	}
 	if r.Seed != 0 {
 		if m.Seed == system.None {
@@ -101,27 +96,4 @@ func (r Request) choosePlain(draft *plain.Draft) (*Plain, error) {
 		}
 	}
 	return &Plain{m, r.Flags(), r.Every != nil}, nil
-}
-
-func (r Request) setClock(m *plain.Model) (_ *plain.Model, err error) {
-	if len(r.clockChoices()) == 0 {
-		return m, nil
-	}
-	c := m.Clock
-	c.DT, c.Start, c.Stop, c.Every = *cmp.Or(r.DT, &c.DT), *cmp.Or(r.Start, &c.Start), *cmp.Or(r.Stop, &c.Stop), *cmp.Or(r.Every, &c.Every)
-	if r.Every == nil && m.Clock.Every == m.Clock.DT { // the file saves every step
-		c.Every = 0
-	}
-	if r.Method != "" {
-		if c.Method, err = plain.ParseMethod(r.Method); err != nil {
-			return nil, err
-		}
-	}
-	if m, err = m.WithClock(c); err != nil {
-		return nil, err
-	}
-	if last := c.Time(c.Steps()); math.Abs(last-c.Stop) > c.DT/100 {
-		m.Notes = append(m.Notes, message.New("steps of %s do not end at %s, so the last time is %s", plain.Brief(c.DT), expr.Format(c.Stop), plain.Brief(last)))
-	}
-	return m, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -27,7 +28,7 @@ type plainModel struct {
 }
 
 func (m *plainModel) input(name string) (own, about string, err error) {
-	if plain.Key(name) == dtName && m.Named(name) == nil {
+	if draft.Key(name) == dtName && m.Named(name) == nil {
 		return dtName, "", nil
 	}
 	if own, _, err = m.InputValue(name); err != nil {
@@ -55,18 +56,18 @@ func (m *plainModel) measure(name string) ([]*system.Var, error) {
 func (m *plainModel) bounds(v *system.Var) bounds { return bounds{low: v.Min, high: v.Max} }
 
 // at gives the model at a point.
-func (m *plainModel) at(point int) (out *plain.Model, err error) {
-	out = m.Model
+func (m *plainModel) at(point int) (*plain.Model, error) {
+	changes := plain.Changes{Inputs: map[string]float64{}}
 	for i, x := range m.plan.Values(point) {
-		if a, clock := m.plan.Axes[i], out.Clock; m.isDT(a) {
-			clock.DT = x
-			out, err = out.WithClock(clock)
+		if a := m.plan.Axes[i]; m.isDT(a) {
+			changes.DT = &x
 		} else {
-			out, err = out.With(a.Name, x)
+			changes.Inputs[a.Name] = x
 		}
-		if err != nil {
-			return nil, fmt.Errorf("at %s: %w", m.plan.Describe(point), err)
-		}
+	}
+	out, err := m.Changed(changes)
+	if err != nil {
+		return nil, fmt.Errorf("at %s: %w", m.plan.Describe(point), err)
 	}
 	return out, nil
 }
@@ -74,23 +75,31 @@ func (m *plainModel) at(point int) (out *plain.Model, err error) {
 func (m *plainModel) prepare(context.Context) (f facts, err error) {
 	p, clock := m.plan, m.Clock
 	p.Notes = append(p.Notes, m.Notes...)
+	if m.dtChosen && slices.ContainsFunc(p.Axes, m.isDT) {
+		return f, fmt.Errorf("%s is both set and varied; use only one", dtName)
+	}
+	var dts []float64
 	for point := range p.Points() {
-		if _, err := m.at(point); err != nil {
+		at, err := m.at(point)
+		if err != nil {
 			return f, err
 		}
-	}
-	// With several DTs, the runs are read at the steps of the largest.
-	var dts []float64
-	if i := slices.IndexFunc(p.Axes, m.isDT); i >= 0 {
-		if m.dtChosen {
-			return f, fmt.Errorf("%s is both set and varied; use only one", dtName)
+		if c := at.Clock; c.Start != clock.Start || c.Stop != clock.Stop {
+			return f, message.Errorf("at %s the run goes from %s to %s, and all the runs of a sweep need the same times; choose them with %s and %s",
+				p.Describe(point), expr.Format(c.Start), expr.Format(c.Stop), message.Start, message.Stop)
 		}
-		dts = p.Axes[i].Values
-		clock.DT = slices.Max(dts)
+		if !slices.Contains(dts, at.Clock.DT) {
+			dts = append(dts, at.Clock.DT)
+		}
+		// With several DTs, the runs are read at the steps of the largest.
+		if point == 0 || at.Clock.DT > clock.DT {
+			clock = at.Clock
+		}
 	}
+	dtVaries := len(dts) > 1 || clock.DT != m.Clock.DT || slices.ContainsFunc(p.Axes, m.isDT)
 	f = facts{
 		title: m.Title, random: m.Seed != system.None, Single: m.Seed == system.None, values: len(m.Vars),
-		timeWord: "time", TimeAxis: clock.Axis(), last: clock.Time(clock.Steps()), fixed: m.fixed(len(dts) > 0), flags: m.Flags,
+		timeWord: "time", TimeAxis: clock.Axis(), last: clock.Time(clock.Steps()), fixed: m.fixed(dtVaries), flags: m.Flags,
 	}
 	if f.random {
 		f.seed = int(m.Vars[m.Seed].Values[0])
@@ -126,12 +135,12 @@ func (m *plainModel) prepare(context.Context) (f facts, err error) {
 func (m *plainModel) fixed(dtVaries bool) []string {
 	clock := m.Clock.String()
 	if dtVaries {
-		clock = strings.Replace(clock, ", DT "+plain.Brief(m.Clock.DT), "", 1)
+		clock = strings.Replace(clock, ", DT "+expr.Brief(m.Clock.DT), "", 1)
 	}
 	items := []string{strings.ToUpper(clock[:1]) + clock[1:]}
 	for _, v := range m.Of(system.Constant) {
 		if v.Slot != m.Seed && !m.plan.varies(v.Name) {
-			items = append(items, v.Name+" = "+plain.Brief(v.Values[0]))
+			items = append(items, v.Name+" = "+expr.Brief(v.Values[0]))
 		}
 	}
 	return items

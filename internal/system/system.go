@@ -52,23 +52,16 @@ func (s *System) Names(kinds ...Kind) []string {
 // Needs gives the set of slots that some variables read within one
 // generation, directly or through auxiliaries and flows, and their own.
 func (s *System) Needs(vars ...*Var) map[int]bool {
-	needs := map[int]bool{}
-	var visit func(slot int)
-	visit = func(slot int) {
-		if needs[slot] {
-			return
-		}
-		needs[slot] = true
-		if v := s.Vars[slot]; v.Eq != nil && v.Kind != Stock {
-			for _, read := range Reads(v.Eq) {
-				visit(read)
-			}
-		}
-	}
+	var slots []int
 	for _, v := range vars {
-		visit(v.Slot)
+		slots = append(slots, v.Slot)
 	}
-	return needs
+	return Reach(slots, func(slot int) []int {
+		if v := s.Vars[slot]; v.Eq != nil && v.Kind != Stock {
+			return Reads(v.Eq)
+		}
+		return nil
+	})
 }
 
 // Add gives a variable the next slot, and an ID and a label if it has none.

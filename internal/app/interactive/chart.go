@@ -1,8 +1,9 @@
 package interactive
 
 import (
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // chartColumns is about how many points a line keeps.
@@ -57,13 +58,13 @@ func axis(title string, low, high float64, ticks []float64) Axis {
 	a := Axis{Title: title, Min: low, Max: high}
 	for _, at := range ticks {
 		if low <= at && at <= high {
-			a.Ticks = append(a.Ticks, Tick{at, plain.Brief(at)})
+			a.Ticks = append(a.Ticks, Tick{at, expr.Brief(at)})
 		}
 	}
 	return a
 }
 
-func flatten(points []plain.Point) []float64 {
+func flatten(points []draft.Point) []float64 {
 	flat := make([]float64, 0, 2*len(points))
 	for _, p := range points {
 		flat = append(flat, p.X, p.Y)

@@ -14,8 +14,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/compare"
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -155,7 +155,7 @@ func verdictOf(r *compare.Result) Verdict {
 func curvesOf(d *compare.PlainDifference, units string) *Chart {
 	var c Chart
 	times, values := chart.Extent{Low: math.Inf(1), High: math.Inf(-1)}, chart.Extent{}
-	for n, curve := range [][]plain.Point{d.ModelCurve, d.FileCurve} {
+	for n, curve := range [][]draft.Point{d.ModelCurve, d.FileCurve} {
 		line := Line{Name: [...]string{"the model", "the file"}[n], Color: [...]string{palette.Ink, palette.Rust}[n]}
 		for i, p := range curve {
 			if expr.Finite(p.Y) && i%stride(len(curve)) == 0 {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/model"
@@ -46,7 +46,7 @@ type firstRun struct {
 	// These are set once it has run.
 	extents []chart.Extent
 	plan    []chart.Chart
-	curves  map[int][]plain.Point
+	curves  map[int][]draft.Point
 }
 
 func (f *firstRun) isOf(c Choices) bool { return f != nil && reflect.DeepEqual(f.choices, c) }
@@ -63,10 +63,8 @@ type plainModel struct {
 func (s *Session) loadPlain(c Choices, d *Model) (err error) {
 	own := library.Open(s.first.model).Plain.Model
 	p := &plainModel{Model: own, first: s.first, moved: len(c.Set) > 0}
-	for _, name := range slices.Sorted(maps.Keys(c.Set)) {
-		if p.Model, err = p.With(name, c.Set[name]); err != nil {
-			return err
-		}
+	if p.Model, err = own.Changed(plain.Changes{Inputs: c.Set}); err != nil {
+		return err
 	}
 	if p.first.diagram == nil {
 		p.first.diagram = diagram.OfPlain(own)
@@ -74,7 +72,7 @@ func (s *Session) loadPlain(c Choices, d *Model) (err error) {
 	s.shown = p
 	d.About, d.Last, d.Chance = p.About, p.Clock.Steps(), p.Seed != system.None
 	d.Plain = &PlainModel{
-		Start: p.Clock.Start, Stop: p.Clock.Stop, DT: p.Clock.DT, Method: string(cmp.Or(p.Clock.Method, plain.Euler)),
+		Start: p.Clock.Start, Stop: p.Clock.Stop, DT: p.Clock.DT, Method: string(cmp.Or(p.Clock.Method, draft.Euler)),
 		Key: strings.TrimSpace(p.first.diagram.Note + " " + p.first.diagram.Key()),
 	}
 	var unranged, initial []Constant
@@ -142,7 +140,7 @@ func (p *plainModel) frame(ctx context.Context, r FrameRequest, host Host) (Fram
 }
 
 func variableExplanation(a *explain.VariableExplanation) Explanation {
-	value, about := plain.Brief(a.Value), strings.TrimSpace(a.About)
+	value, about := expr.Brief(a.Value), strings.TrimSpace(a.About)
 	if about != "" {
 		about = message.Capitalize(strings.TrimSuffix(about, ".")) + "."
 	}
@@ -161,7 +159,7 @@ func variableExplanation(a *explain.VariableExplanation) Explanation {
 }
 
 // trace runs a model, and gives the lines of a plan's charts.
-func trace(ctx context.Context, m *plain.Model, plan []chart.Chart, host Host) (map[int][]plain.Point, error) {
+func trace(ctx context.Context, m *plain.Model, plan []chart.Chart, host Host) (map[int][]draft.Point, error) {
 	var slots []int
 	for _, c := range plan {
 		slots = append(slots, c.Slots...)

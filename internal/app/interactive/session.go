@@ -12,7 +12,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/app"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // Host is what the front end lends to one job.
@@ -99,7 +99,7 @@ func (s *Session) Do(ctx context.Context, name string, request []byte, host Host
 }
 
 func lineOf(err error) int {
-	if mistake, ok := errors.AsType[*plain.Error](err); ok {
+	if mistake, ok := errors.AsType[*draft.Error](err); ok {
 		return mistake.Line
 	}
 	return 0

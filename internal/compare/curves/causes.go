@@ -11,6 +11,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -134,9 +135,9 @@ func (s *search) try(m *plain.Model, err error, run *runfile.PlainRun, findings 
 	return ok
 }
 
-var methods = []plain.Method{plain.Euler, plain.RK4, plain.RK2}
+var methods = []draft.Method{draft.Euler, draft.RK4, draft.RK2}
 
-func otherMethod(method plain.Method) diagnose.Finding {
+func otherMethod(method draft.Method) diagnose.Finding {
 	return finding(diagnose.OtherMethod, "It matches with %s.", message.Method.Is(string(method)))
 }
 
@@ -151,7 +152,7 @@ func (s *search) methods() {
 }
 
 // dts tries the DT that the file states, or else those that divide the time between its rows.
-func (s *search) dts(method plain.Method) {
+func (s *search) dts(method draft.Method) {
 	clock, gap := s.Model.Clock, s.gap()
 	candidates := []float64{s.Run.DT}
 	if s.Run.DT == 0 {
@@ -230,14 +231,14 @@ func (s *search) shifts() {
 
 // uniflows turns over whether each flow or stock may go below 0, and then all of them at once.
 func (s *search) uniflows() {
-	try := func(nonNegative bool, what string, chosen func(*plain.Def) bool) {
-		m, draft := *s.Model, *s.Model.Draft
-		m.Draft, draft.Defs = &draft, slices.Clone(draft.Defs)
+	try := func(nonNegative bool, what string, chosen func(*draft.Def) bool) {
+		m, d := *s.Model, *s.Model.Scalars
+		m.Scalars, d.Defs = &d, slices.Clone(d.Defs)
 		changed := false
-		for i, def := range draft.Defs {
+		for i, def := range d.Defs {
 			if chosen(def) && def.NonNegative != nonNegative {
-				draft.Defs[i], changed = new(*def), true
-				draft.Defs[i].NonNegative = nonNegative
+				d.Defs[i], changed = new(*def), true
+				d.Defs[i].NonNegative = nonNegative
 			}
 		}
 		if changed && s.spend(0) {
@@ -249,7 +250,7 @@ func (s *search) uniflows() {
 	before := len(s.found)
 	for _, v := range s.Model.Variables() {
 		if own := s.Model.Details[v.Slot].Def; v.Kind == system.Flow || v.Kind == system.Stock {
-			try(!own.NonNegative, "the "+v.Kind.String()+" "+v.Name, func(def *plain.Def) bool { return def == own })
+			try(!own.NonNegative, "the "+v.Kind.String()+" "+v.Name, func(def *draft.Def) bool { return def == own })
 		}
 	}
 	for _, kinds := range [][]system.Kind{{system.Flow}, {system.Stock}, {system.Flow, system.Stock}} {
@@ -259,7 +260,7 @@ func (s *search) uniflows() {
 		}
 		for _, nonNegative := range []bool{true, false} {
 			if len(s.found) == before {
-				try(nonNegative, what, func(def *plain.Def) bool { return slices.Contains(kinds, def.Kind) })
+				try(nonNegative, what, func(def *draft.Def) bool { return slices.Contains(kinds, def.Kind) })
 			}
 		}
 	}

@@ -38,25 +38,13 @@ func (j *Judgment) Stated() map[*system.Var]float64 {
 	return stated
 }
 
-// set is Model.With, but past the ends of a slider too.
-func set(m *plain.Model, name string, x float64) (*plain.Model, error) {
-	v, err := m.Input(name)
-	if err != nil || m.Details[v.Slot].Fixed {
-		return m.With(name, x)
-	}
-	out, changed := *m, *v
-	out.Vars, changed.Values = slices.Clone(m.Vars), []float64{x}
-	out.Vars[v.Slot] = &changed
-	return &out, nil
-}
-
 func (s *search) tryConstants(values, old map[string]float64) bool {
-	m, err := s.Model, error(nil)
+	m, err := s.Model.Changed(plain.Changes{Inputs: values, AnyValue: true})
+	if err != nil {
+		return false
+	}
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if m, err = set(m, name, values[name]); err != nil {
-			return false
-		}
 		parts = append(parts, fmt.Sprintf("%s is %s, and not %s", name, expr.Format(values[name]), expr.Format(old[name])))
 	}
 	f := finding(diagnose.OtherRule, "The run matches if %s.", message.List(parts, "and"))
@@ -164,7 +152,7 @@ func (s *search) fit(name string, x float64) (float64, bool) {
 // residuals gives the differences in the first rows, each in units of its
 // tolerance, or nil if the model cannot run.
 func (s *search) residuals(name string, x float64, rows int) (residuals []float64) {
-	m, err := set(s.Model, name, x)
+	m, err := s.Model.Changed(plain.Changes{Inputs: map[string]float64{name: x}, AnyValue: true})
 	part := *s.Judgment
 	part.steps = part.steps[:min(rows, len(part.steps))]
 	if err != nil || !s.spend(part.work()+setUpSteps*len(m.Vars)) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -224,5 +225,5 @@ func (b *runBuilder) missing(v *system.Var, present []int) error {
 	} else if count > len(names) {
 		names = append(names, fmt.Sprintf("%d more", count-len(names)))
 	}
-	return fmt.Errorf("%s: %s %s missing from a board of %s; export every cell", b.name, Some(names, 6), verb, b.size.Span())
+	return fmt.Errorf("%s: %s %s missing from a board of %s; export every cell", b.name, message.Some(names, 6), verb, b.size.Span())
 }

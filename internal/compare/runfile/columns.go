@@ -1,7 +1,6 @@
 package runfile
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -111,7 +110,7 @@ func (r Reader) bind(file string, headings []string) (*columns, error) {
 		}
 	}
 	if len(offBoard) > 0 {
-		c.notes = append(c.notes, "Taken for other variables than cells of the board: "+Some(offBoard, 5)+".")
+		c.notes = append(c.notes, "Taken for other variables than cells of the board: "+message.Some(offBoard, 5)+".")
 	}
 	if !severalRuns { // then the numbers only count the columns
 		for heading, col := range c.byHeading {
@@ -159,7 +158,7 @@ func (r Reader) chooseVariables(names []cellName, c *columns) map[string]*system
 		others = slices.Delete(others, i, i+1)
 	}
 	if others = slices.DeleteFunc(others, func(key string) bool { return 2*counts[key] < most }); len(others) > 0 {
-		c.notes = append(c.notes, "Not in the model, and so not compared: "+strings.ToLower(Some(others, 5))+".")
+		c.notes = append(c.notes, "Not in the model, and so not compared: "+strings.ToLower(message.Some(others, 5))+".")
 	}
 	variables := map[string]*system.Var{}
 	for v, claim := range claims {
@@ -199,12 +198,4 @@ func extent(cells []grid.Cell) grid.Size {
 		return kept
 	}
 	return all
-}
-
-// Some lists the first few items, and counts the rest.
-func Some(items []string, few int) string {
-	if len(items) > few+1 {
-		items = append(items[:few:few], message.Number(len(items)-few)+" more")
-	}
-	return cmp.Or(message.List(items, "and"), "none")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -24,7 +25,7 @@ type heading struct {
 var unquote = strings.NewReplacer(`\n`, " ", `"`, "", `\`, "", "'", "")
 
 // looseKey also ignores quotation marks, and the dot with which Stella names the top module.
-func looseKey(name string) string { return strings.TrimPrefix(plain.Key(unquote.Replace(name)), ".") }
+func looseKey(name string) string { return strings.TrimPrefix(draft.Key(unquote.Replace(name)), ".") }
 
 func newPlainNames(m *plain.Model) *plainNames {
 	n := &plainNames{model: m, byKey: map[string]*system.Var{}}

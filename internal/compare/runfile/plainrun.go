@@ -17,6 +17,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/table"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -34,7 +35,7 @@ type PlainRun struct {
 	Unplaced []string
 	// DT, Method and Seed are what the file says of itself, or zero.
 	DT     float64
-	Method plain.Method
+	Method draft.Method
 	Seed   *float64
 	Notes  []message.Text
 }

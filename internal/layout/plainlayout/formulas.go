@@ -5,6 +5,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -38,7 +39,7 @@ func (l *Layout) write(eq *expr.Node, step int) string {
 		case n.Op == expr.Call:
 			return l.earlier(n, step)
 		case l.cols[n.Slot] > 0:
-			return l.Cell(n.Slot, step).String()
+			return l.prefix + l.Cell(n.Slot, step).String()
 		}
 		return l.names[n.Slot]
 	})
@@ -78,11 +79,18 @@ func (l *Layout) lookUp(table int, x string) string {
 	}
 	first := "INDEX(" + names.X + ",1)"
 	before, from := "INDEX("+names.Y+",1)", fmt.Sprintf("LOOKUP(%s,%s,%s)", x, names.X, names.Y)
-	if g.Kind != plain.Discrete {
+	if g.Kind != draft.Discrete {
 		from += fmt.Sprintf("+(%s-LOOKUP(%[1]s,%s))*LOOKUP(%[1]s,%[2]s,%s)", x, names.X, names.Slope)
 	}
-	if g.Kind == plain.Extrapolate {
+	if g.Kind == draft.Extrapolate {
 		before += fmt.Sprintf("+(%s-%s)*INDEX(%s,1)", x, first, names.Slope)
 	}
 	return fmt.Sprintf("IF(%s<%s,%s,%s)", x, first, before, from)
+}
+
+// AtStart gives the formula, for any sheet, of an equation's value at step 0.
+func (l *Layout) AtStart(eq *expr.Node) string {
+	elsewhere := *l
+	elsewhere.prefix = Model + "!"
+	return elsewhere.write(eq, 0)
 }

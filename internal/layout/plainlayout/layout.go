@@ -49,6 +49,7 @@ const (
 	LastTimeName   = "LAST_TIME"
 	MethodName     = "RUN_METHOD"
 	ExportedDTName = "EXPORTED_DT"
+	AnswersName    = "EXPORTED_ANSWERS" // to the model's Questions, if they shape the Model sheet
 	FormatName     = "LIFESHEET_FORMAT"
 	ModelFileName  = "MODEL_FILE"
 	FileNameName   = "MODEL_FILE_NAME"
@@ -79,6 +80,7 @@ type Layout struct {
 	inputs map[int]cellref.Ref // by slot
 	names  map[int]string      // by slot
 	graphs map[int]GraphNames
+	prefix string // of the cells in a formula
 }
 
 // Group is some columns of the Model sheet under one heading.
@@ -192,7 +194,7 @@ func (l *Layout) GraphNames(slot int) GraphNames { return l.graphs[slot] }
 func (l *Layout) defineNames() {
 	l.names, l.graphs = map[int]string{}, map[int]GraphNames{}
 	taken := xlsx.NewNames(TimeName, VariableName, RowName, VariableList, TableName, LastTimeName, MethodName,
-		ExportedDTName, FormatName, ModelFileName, FileNameName, PasteName)
+		ExportedDTName, AnswersName, FormatName, ModelFileName, FileNameName, PasteName)
 	short := func(v *system.Var) string {
 		const longest = 80                   // Excel allows 255, but a formula repeats its names
 		id := []rune(norm.NFKC.String(v.ID)) // the ² of m², which not every program takes in a name, becomes 2

@@ -1,6 +1,7 @@
 package plainlayout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsxread"
 )
@@ -54,27 +56,45 @@ func Recover(book *xlsxread.Book, parse func(name, source string) (*plain.Model,
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", ModelFileName, err)
 	}
-	// The constants that settle which columns there are come before the rest.
-	exported, l := m.Clock, New(m)
-	for _, v := range m.Variables() {
-		if m.Details[v.Slot].Fixed && v.Values != nil && err == nil {
-			m, err = m.With(v.Name, s.number(l.Name(v.Slot)))
-		}
-	}
-	exported.Start, exported.Stop = s.number(l.Name(plain.Start)), s.number(l.Name(plain.Stop))
-	exported.DT = s.number(ExportedDTName)
-	if err == nil {
-		exported.Method, err = plain.ParseMethod(s.text(MethodName))
-	}
-	if s.err != nil {
-		return nil, s.err
-	} else if err != nil {
-		return nil, err
-	}
-	if m, err = m.WithClock(exported); err != nil {
+	if m, err = s.asExported(m); err != nil {
 		return nil, err
 	}
 	return s.withInputs(m)
+}
+
+// asExported gives the file's model with the workbook's rows, columns and formulas.
+func (s *saved) asExported(file *plain.Model) (*plain.Model, error) {
+	l, fixed := New(file), map[string]float64{}
+	for _, v := range file.Variables() {
+		if file.Details[v.Slot].Fixed {
+			fixed[v.Name] = s.number(l.Name(v.Slot))
+		}
+	}
+	start, stop, dt := s.number(l.Name(plain.Start)), s.number(l.Name(plain.Stop)), s.number(ExportedDTName)
+	method, err := draft.ParseMethod(s.text(MethodName))
+	if err := cmp.Or(s.err, err); err != nil {
+		return nil, err
+	}
+	m, err := file.Changed(plain.Changes{Inputs: fixed, AnyValue: true, Start: &start, Stop: &stop, DT: &dt, Method: method})
+	if err != nil || len(m.Questions) == 0 {
+		return m, err
+	}
+	answers := m.Answers()
+	if s.book.Definition(AnswersName) != "" {
+		_, cells := s.cells(AnswersName)
+		answers = s.numbers(AnswersName, len(cells))
+	} else {
+		// A workbook without that name has lowered the order of Vensim's delays by the file's DT.
+		for i, q := range file.Questions {
+			if q.Topic == plain.Stages && len(fixed) == 0 {
+				answers[i] = q.Value
+			}
+		}
+	}
+	if s.err != nil || slices.Equal(answers, m.Answers()) {
+		return m, s.err
+	}
+	return m.WithAnswers(answers)
 }
 
 // withInputs copies the numbers without a check, since one that was pasted
@@ -92,7 +112,7 @@ func (s *saved) withInputs(exported *plain.Model) (*plain.Model, error) {
 			m.Vars[slot].Values = s.numbers(l.Name(slot), 1)
 		} else if g := m.Details[slot].Graph; g != nil {
 			names := l.GraphNames(slot)
-			m.Details[slot].Graph = &plain.Graph{X: s.numbers(names.X, len(g.X)), Y: s.numbers(names.Y, len(g.X)), Kind: g.Kind}
+			m.Details[slot].Graph = &draft.Graph{X: s.numbers(names.X, len(g.X)), Y: s.numbers(names.Y, len(g.X)), Kind: g.Kind}
 			if s.err == nil && !slices.IsSorted(m.Details[slot].Graph.X) {
 				return nil, fmt.Errorf("the values of %s must rise", names.X)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -25,7 +26,7 @@ func plainModel(name string) *plain.Model {
 }
 
 func byRK4(m *plain.Model, stop float64) *plain.Model {
-	return must(m.WithClock(plain.Clock{Stop: stop, DT: 0.125, Method: plain.RK4}))
+	return must(m.WithClock(draft.Clock{Stop: stop, DT: 0.125, Method: draft.RK4}))
 }
 
 // series gives a variable's value at every step.
@@ -100,7 +101,7 @@ func TestPredatorAndPreyKeepTheirInvariant(t *testing.T) {
 	}
 	m := plainModel("predator-prey")
 	near(t, "the drift", drift(m), 0, 1e-5)
-	if euler := drift(must(m.WithClock(plain.Clock{Stop: 40, DT: 0.25}))); euler < 0.5 {
+	if euler := drift(must(m.WithClock(draft.Clock{Stop: 40, DT: 0.25}))); euler < 0.5 {
 		t.Errorf("Euler's method drifts by only %v", euler)
 	}
 }

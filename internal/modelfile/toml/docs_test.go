@@ -9,7 +9,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 )
 
 func TestTheBoardManual(t *testing.T) {
@@ -19,7 +20,7 @@ func TestTheBoardManual(t *testing.T) {
 }
 
 func TestThePlainManual(t *testing.T) {
-	checkManual(t, "plain-models.md", "format = 2\ntime.stop = 1\n", plain.Functions(),
+	checkManual(t, "plain-models.md", "format = 2\ntime.stop = 1\n", function.Names(draft.Lifesheet),
 		"", "time.", "constants.a.", "graphs.a.", "stocks.a.", "auxiliaries.a.", "flows.a.", "flows.a.graph.")
 }
 

@@ -9,28 +9,21 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // plainKeys are the keys that a board model does not have.
 var plainKeys = []string{"graphs", "charts", "graph", "units", "non_negative"}
 
-// otherSpellings gives our functions for those that a user of Vensim or Stella would try.
-var otherSpellings = map[string]string{
-	"SMOOTH": "SMTH1", "SMOOTHI": "SMTH1", "SMOOTH3": "SMTH3", "SMOOTH3I": "SMTH3", "SMOOTH_N": "SMTHN",
-	"DELAY_FIXED": "DELAY", "XIDZ": "SAFEDIV", "ZIDZ": "SAFEDIV", "INITIAL": "INIT", "INTEGER": "TRUNC", "FLOOR": "INT",
-	"IF_THEN_ELSE": "IF a THEN b ELSE c", "INTEG": "a stock and its flows", "LOG": "LN or LOG10",
-}
-
 type plainParser struct {
-	*plain.Draft
-	defs      map[string]*plain.Def // by expr.Key
-	functions []string
+	*draft.Draft
+	defs map[string]*draft.Def // by expr.Key
 }
 
-func readPlain(root entry) *plain.Draft {
-	p := &plainParser{&plain.Draft{File: root.src.name}, map[string]*plain.Def{}, plain.Functions()}
+func readPlain(root entry) *draft.Draft {
+	p := &plainParser{&draft.Draft{File: root.src.name, Dialect: draft.Lifesheet}, map[string]*draft.Def{}}
 	top := root.fields("format", "name", "title", "about", "time", "constants", "graphs", "stocks", "auxiliaries", "flows", "charts")
 	p.Name, p.Title, p.About = heading(top)
 	p.Clock = clock(top["time"])
@@ -65,11 +58,11 @@ func readPlain(root entry) *plain.Draft {
 	return p.Draft
 }
 
-func clock(e entry) plain.Clock {
+func clock(e entry) draft.Clock {
 	fields := e.fields("start", "stop", "dt", "every", "units", "method")
-	method, err := plain.ParseMethod(cmp.Or(fields["method"].text(), string(plain.Euler)))
+	method, err := draft.ParseMethod(cmp.Or(fields["method"].text(), string(draft.Euler)))
 	fields["method"].report(err)
-	c := plain.Clock{
+	c := draft.Clock{
 		Start: fields["start"].number(0), Stop: e.need(fields, "stop").number(0),
 		DT: fraction(fields["dt"], 1, ""), Every: fraction(fields["every"], 0, ""), Units: fields["units"].line(), Method: method,
 	}
@@ -84,7 +77,7 @@ func fraction(e entry, fallback float64, advice string) float64 {
 	}
 	const want = `a number, or a fraction in quotes such as "1/12"`
 	if eq, err := expr.Parse(read(e, want, "")); err == nil {
-		if x, ok := plain.Literal(eq); ok {
+		if x, ok := expr.Literal(eq); ok {
 			return x
 		}
 	}
@@ -93,9 +86,9 @@ func fraction(e entry, fallback float64, advice string) float64 {
 }
 
 func (p *plainParser) declare(e entry, kind system.Kind) {
-	def := &plain.Def{Name: message.OneLine(e.name()), Kind: kind}
-	def.Locate = func(int) (line, column int) { return e.src.position(e.place.key) }
-	def.Line, _ = def.Locate(0)
+	def := &draft.Def{Name: message.OneLine(e.name()), Kind: kind}
+	def.Eq.Locate = func(int) (line, column int) { return e.src.position(e.place.key) }
+	def.Line, _ = def.Eq.Locate(0)
 	key := expr.Key(def.Name)
 	switch old := p.defs[key]; {
 	case key == "" || strings.ContainsFunc(def.Name, unicode.IsControl):
@@ -108,7 +101,7 @@ func (p *plainParser) declare(e entry, kind system.Kind) {
 	p.Defs, p.defs[key] = append(p.Defs, def), def
 }
 
-func (p *plainParser) define(def *plain.Def, e entry, keys []string) {
+func (p *plainParser) define(def *draft.Def, e entry, keys []string) {
 	if def.Kind == system.Table && !e.isTable() {
 		e.fail("a graph has the keys x and y, as in { x = [0, 10], y = [1, 0] }")
 	}
@@ -123,9 +116,9 @@ func (p *plainParser) define(def *plain.Def, e entry, keys []string) {
 	}
 	switch value := e.need(fields, keys[0]); {
 	case def.Kind == system.Constant:
-		def.Eq = expr.Num(fraction(value, 0, "; one that is calculated belongs under [auxiliaries]"))
+		def.Eq.Tree = expr.Num(fraction(value, 0, "; one that is calculated belongs under [auxiliaries]"))
 	case value.isNumber():
-		def.Eq = expr.Num(value.number(0))
+		def.Eq.Tree = expr.Num(value.number(0))
 	default:
 		p.equation(def, value)
 	}
@@ -147,18 +140,17 @@ func (p *plainParser) define(def *plain.Def, e entry, keys []string) {
 	}
 }
 
-func (p *plainParser) equation(def *plain.Def, e entry) {
+func (p *plainParser) equation(def *draft.Def, e entry) {
 	eq, err := expr.ParseQuoted(e.text())
 	if e.report(err); err != nil {
 		return
 	}
-	def.Eq, def.Text = eq, e.line()
-	def.Locate = func(offset int) (line, column int) { return e.src.position(e.inValue(offset)) }
-	// Package plain has more functions, which its own are made of. They are no part of the format.
+	def.Eq.Tree, def.Eq.Text = eq, e.text()
+	def.Eq.Locate = func(offset int) (line, column int) { return e.src.position(e.inValue(offset)) }
 	for n := range eq.All() {
-		if name := expr.Key(n.Name); n.Op == expr.Call && p.defs[name] == nil && !slices.Contains(p.functions, name) {
-			hint := message.Hint(name, slices.Concat(p.functions, p.names(system.Table)))
-			if ours := otherSpellings[name]; ours != "" {
+		if name := expr.Key(n.Name); n.Op == expr.Call && p.defs[name] == nil && function.Find(draft.Lifesheet, name) == nil {
+			hint := message.Hint(name, slices.Concat(function.Names(draft.Lifesheet), p.names(system.Table)))
+			if ours := function.Ours(name); ours != "" {
 				hint = "; use " + ours
 			}
 			e.report(expr.Errorf(n.Pos, "a plain model has no function %s%s", name, hint))
@@ -167,35 +159,35 @@ func (p *plainParser) equation(def *plain.Def, e entry) {
 }
 
 // limits reads the range of a number that users may set.
-func limits(def *plain.Def, e entry, fields map[string]entry) {
+func limits(def *draft.Def, e entry, fields map[string]entry) {
 	if !fields["min"].present() && !fields["max"].present() && !fields["step"].present() {
 		return
 	}
-	value, ok := plain.Literal(def.Eq)
+	value, ok := expr.Literal(def.Eq.Tree)
 	if !ok || def.Graph != nil {
 		e.fail("min, max and step are for a number that users set, and %s is calculated; to bound it, use MIN and MAX, or non_negative", def.Name)
 	}
 	v := &system.Var{Name: def.Name, Values: []float64{value}, Min: math.Inf(-1), Max: math.Inf(1)}
 	bound(v, e, fields)
-	if def.Range = (&plain.Range{Min: v.Min, Max: v.Max, Step: fields["step"].number(0)}); def.Range.Step < 0 {
+	if def.Range = (&draft.Range{Min: v.Min, Max: v.Max, Step: fields["step"].number(0)}); def.Range.Step < 0 {
 		fields["step"].fail("step must be more than 0")
 	}
 }
 
-func graph(e entry, fields map[string]entry) *plain.Graph {
+func graph(e entry, fields map[string]entry) *draft.Graph {
 	const numbers = "a list of numbers, such as [0, 0.5, 1]"
-	g := &plain.Graph{
+	g := &draft.Graph{
 		X: read[[]float64](e.need(fields, "x"), numbers, nil), Y: read[[]float64](e.need(fields, "y"), numbers, nil),
-		Kind: plain.GraphKind(cmp.Or(strings.ToLower(fields["kind"].text()), string(plain.Continuous))),
+		Kind: draft.GraphKind(cmp.Or(strings.ToLower(fields["kind"].text()), string(draft.Continuous))),
 	}
-	if !slices.Contains([]plain.GraphKind{plain.Continuous, plain.Extrapolate, plain.Discrete}, g.Kind) {
+	if !slices.Contains([]draft.GraphKind{draft.Continuous, draft.Extrapolate, draft.Discrete}, g.Kind) {
 		fields["kind"].fail("%q is not a kind of graph; use continuous, extrapolate or discrete", g.Kind)
 	}
 	return g
 }
 
 // stock gives the stock that an entry names, or nil.
-func (p *plainParser) stock(e entry) *plain.Def {
+func (p *plainParser) stock(e entry) *draft.Def {
 	if !e.present() {
 		return nil
 	}
@@ -217,7 +209,7 @@ func (p *plainParser) chart(e entry) {
 			e.fail("%q is not a stock, flow, auxiliary or constant%s", name, message.Hint(name, p.names(shown...)))
 		}
 	}
-	p.Charts = append(p.Charts, plain.Chart{Title: message.OneLine(e.name()), Variables: names})
+	p.Charts = append(p.Charts, draft.Chart{Title: message.OneLine(e.name()), Variables: names})
 }
 
 func (p *plainParser) names(kinds ...system.Kind) []string {

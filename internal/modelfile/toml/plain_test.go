@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 func TestEveryKeyOfAPlainModel(t *testing.T) {
@@ -44,7 +44,7 @@ backward = { to = "Pond é", equation = '"if"', non_negative = true }
 	layer := m.Draft.Defs[0]
 	for got, want := range map[string]string{
 		values:              `Tank=0; Pond é=3; second=0; first=0; backward=0; layer=1; ends=45; stairs=2; 0-50 cm ("wet")=0.5; IF=-3; `,
-		fmt.Sprint(m.Clock): fmt.Sprint(plain.Clock{Start: 1, Stop: 3, DT: 0.25, Every: 1, Units: "days", Method: plain.Euler}),
+		fmt.Sprint(m.Clock): fmt.Sprint(draft.Clock{Start: 1, Stop: 3, DT: 0.25, Every: 1, Units: "days", Method: draft.Euler}),
 		fmt.Sprint(*layer.Range, layer.Units, layer.Line, layer.About):                                 "{0 2 0.1}m3a layer",
 		fmt.Sprint(m.Draft.Charts, m.Named("tank").Name, m.Details[m.Named("tank").Slot].Def.Outflows): "[{Both stocks [Tank Pond é]}]Tank[second first]",
 		m.Equation(m.Named("layer")): `"0-50 cm (\"wet\")" {in m} * 2`,

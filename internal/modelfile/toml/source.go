@@ -15,7 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // source is a model file as TOML. It keeps the first mistake found in it, so
@@ -80,7 +80,7 @@ func (s *source) failAt(offset int, format string, args ...any) {
 	if text := cause.Error(); strings.ContainsAny(text, "\r\n") { // a key may hold a line break
 		cause = errors.New(strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(text))
 	}
-	s.err = &plain.Error{File: s.name, Line: line, Column: column, Err: cause}
+	s.err = &draft.Error{File: s.name, Line: line, Column: column, Err: cause}
 }
 
 func (e entry) present() bool { return e.src != nil }

@@ -8,7 +8,7 @@ import (
 	"regexp"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // Format is the latest version of the model file. Format 1 has no plain models.
@@ -17,10 +17,10 @@ const Format = 2
 // File is what a model file holds. One of its fields is set.
 type File struct {
 	Board *automaton.Model
-	Plain *plain.Draft // for plain.Build, which finds the mistakes in its equations' meaning
+	Plain *draft.Draft // for plain.Build, which finds the mistakes in its equations' meaning
 }
 
-// Parse reads a model file. A mistake in a file of either kind is a *plain.Error,
+// Parse reads a model file. A mistake in a file of either kind is a *draft.Error,
 // which has its line and column.
 func Parse(name, text string) (File, error) {
 	root, err := openSource(name, text)

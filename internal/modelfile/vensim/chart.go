@@ -3,10 +3,13 @@ package vensim
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/array"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 var (
@@ -17,27 +20,30 @@ var (
 
 // addCharts reads the custom graphs, and the graphs and sliders on the sketch.
 func (r *reader) addCharts(settings string, pages []*page) {
-	defs := map[string]*plain.Def{}
-	for _, def := range r.draft.Defs {
-		defs[expr.Key(def.Name)], defs[wholeKey(def)] = def, def
+	defs, dimensions := r.byName(), map[string]bool{}
+	for _, d := range r.out.Dimensions {
+		dimensions[expr.Key(d.Name)] = true
 	}
 	// A graph may name an element, or an array with its dimensions.
 	variable := func(name string) []string {
-		whole, subscripts, _ := strings.Cut(name, "[")
-		if def := defs[expr.Key(cleanName(whole)+"["+strings.ReplaceAll(subscripts, ", ", ","))]; def != nil {
+		whole, list, _ := strings.Cut(name, "[")
+		def := cmp.Or(defs[expr.Key(cleanName(name))], defs[expr.Key(cleanName(whole))])
+		if def == nil || def.Kind == system.Table {
+			return nil
+		}
+		subscripts := strings.Split(strings.TrimSuffix(strings.ReplaceAll(list, ", ", ","), "]"), ",")
+		isDimension := func(subscript string) bool { return subscript == "" || dimensions[expr.Key(subscript)] }
+		if len(subscripts) != len(def.Subscripts) || slices.ContainsFunc(subscripts, isDimension) {
 			return []string{def.Name}
 		}
-		if def := cmp.Or(defs[expr.Key(cleanName(name))], defs[expr.Key(cleanName(whole))]); def != nil && def.Eq != nil {
-			return []string{cmp.Or(def.Array, def.Name)}
-		}
-		return nil
+		return []string{array.Name(def.Name, subscripts)}
 	}
-	var charts []*plain.Chart
-	chart := &plain.Chart{}
+	var charts []*draft.Chart
+	chart := &draft.Chart{}
 	for _, m := range graphLine.FindAllStringSubmatch(settings, -1) {
 		switch value := strings.TrimSpace(m[2]); m[1] {
 		case "GRAPH":
-			chart = &plain.Chart{Title: strings.ReplaceAll(value, "_", " ")}
+			chart = &draft.Chart{Title: strings.ReplaceAll(value, "_", " ")}
 			charts = append(charts, chart)
 		case "TITLE":
 			chart.Title = cmp.Or(value, chart.Title)
@@ -50,23 +56,31 @@ func (r *reader) addCharts(settings string, pages []*page) {
 				charts = charts[:len(charts)-1]
 			}
 		default:
-			chart = &plain.Chart{}
+			chart = &draft.Chart{}
 		}
 	}
 	for _, p := range pages {
 		for _, tool := range p.tools {
-			name := cleanName(tool[0])
-			if def := defs[expr.Key(name)]; len(tool) == 4 && def != nil && def.Range == nil {
-				def.Range = parseRange(tool[1], tool[2], tool[3])
+			whole, _, _ := strings.Cut(tool[0], "[")
+			if def := defs[expr.Key(cleanName(whole))]; len(tool) == 4 && def != nil && def.Range == nil {
+				r.addSlider(cleanName(tool[0]), parseRange(tool[1], tool[2], tool[3]))
 			} else if len(tool) == 2 && strings.EqualFold(tool[1], "graph") {
-				charts = append(charts, &plain.Chart{Variables: variable(tool[0])})
+				charts = append(charts, &draft.Chart{Variables: variable(tool[0])})
 			}
 		}
 	}
 	for _, chart := range charts {
 		if chart.Variables != nil {
 			chart.Title = defaultTitle.ReplaceAllString(cmp.Or(chart.Title, chart.Variables[0]), "")
-			r.draft.Charts = append(r.draft.Charts, *chart)
+			r.out.Charts = append(r.out.Charts, *chart)
 		}
+	}
+}
+
+// addSlider keeps the first that a variable has.
+func (r *reader) addSlider(target string, bounds *draft.Range) {
+	isSame := func(c draft.Control) bool { return c.Target == target }
+	if bounds != nil && !slices.ContainsFunc(r.out.Controls, isSame) {
+		r.out.Controls = append(r.out.Controls, draft.Control{Target: target, Range: bounds})
 	}
 }

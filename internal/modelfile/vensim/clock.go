@@ -10,50 +10,53 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// controls are the keys of the variables that set the clock.
+// controls are the keys of the variables that set the clock, in the order of
+// Draft.Timing.
 var controls = [...]string{"INITIAL_TIME", "FINAL_TIME", "TIME_STEP", "SAVEPER"}
 
-// setClock works out the control variables, and takes them out of the model.
+// setClock takes the control variables out of the model's own.
 func (r *reader) setClock() error {
-	d := r.draft
-	var probes []probe
-	for _, key := range controls {
-		i := slices.IndexFunc(d.Defs, func(def *plain.Def) bool { return expr.Key(def.Name) == key })
+	d := r.out
+	d.Clock.DT = 1
+	var found [len(controls)]*draft.Def
+	var others []*draft.Def
+	for _, def := range d.Defs {
+		i := slices.Index(controls[:], expr.Key(def.Name))
 		switch {
-		case i >= 0:
-			probes = append(probes, probe{def: d.Defs[i], eq: named(key)})
-		case key != "SAVEPER":
-			return fmt.Errorf("the model has no %s; the file may be cut short", strings.ReplaceAll(key, "_", " "))
+		case i < 0:
+			others = append(others, def)
+		case found[i] != nil:
+			return at(def.Line, def.Name, fmt.Errorf("the model has %s already", found[i].Name))
+		case def.Kind != system.Auxiliary || def.Graph != nil || def.Subscripts != nil || def.Values != nil:
+			return at(def.Line, def.Name, errors.New("lifesheet's clock is fixed; give it a number"))
+		default:
+			found[i] = def
 		}
 	}
-	if err := r.measure(probes, plain.Clock{DT: 1}); err != nil {
-		return err
-	}
-	isControl := func(n *expr.Node) bool { return slices.Contains(controls[:], expr.Key(n.Name)) }
-	isVariable := func(n *expr.Node) bool { return n.Op == expr.Name && !isControl(n) }
-	for _, p := range probes {
-		if !p.steady {
-			return at(p.def.Line, p.def.Name, errors.New("it changes during the run, and lifesheet's clock is fixed; give it a number"))
+	d.Defs = others
+	for i, def := range found[:3] {
+		if def == nil {
+			return fmt.Errorf("the model has no %s; the file may be cut short", strings.ReplaceAll(controls[i], "_", " "))
 		}
-		if p.def.Eq.Has(isVariable) {
-			r.note("%s is %s, worked out once from the file; it does not follow a change to the variables in its equation", p.def.Name, expr.Format(p.value))
+		d.Clock.Units = cmp.Or(d.Clock.Units, def.Units)
+		if value, isNumber := expr.Literal(def.Eq.Tree); isNumber {
+			*d.Clock.Times()[i] = value
+		} else {
+			d.Timing[i] = def
 		}
-		d.Clock.Units = cmp.Or(d.Clock.Units, p.def.Units)
 	}
-	d.Clock.Start, d.Clock.Stop, d.Clock.DT = probes[0].value, probes[1].value, probes[2].value
-	every := "DT"
-	if len(probes) > 3 && probes[3].value > d.Clock.DT {
-		d.Clock.Every, every = probes[3].value, expr.Format(probes[3].value)
+	if err := d.Clock.Check(); err != nil && d.Timing == [4]*draft.Def{} {
+		return at(found[2].Line, "", err)
 	}
-	d.Macros = append(d.Macros, plain.Function("SAVEPER()", every))
-	d.Defs = slices.DeleteFunc(d.Defs, func(def *plain.Def) bool {
-		return slices.ContainsFunc(probes, func(p probe) bool { return p.def == def })
-	})
-	if err := d.Clock.Check(); err != nil {
-		return at(probes[2].def.Line, "", err)
+	if every := found[3]; every != nil {
+		d.Timing[3], d.Clock.Units = every, cmp.Or(d.Clock.Units, every.Units)
+		if value, _ := expr.Literal(every.Eq.Tree); value > d.Clock.DT {
+			d.Clock.Every = value
+		}
 	}
 	return nil
 }
@@ -66,7 +69,7 @@ func (r *reader) setMethod(settings string) error {
 	if m == nil {
 		return nil
 	}
-	method, ok := map[string]plain.Method{"0": plain.Euler, "1": plain.RK4, "2": plain.Euler, "3": plain.RK2, "4": plain.RK2, "5": plain.RK4}[m[1]]
+	method, ok := map[string]draft.Method{"0": draft.Euler, "1": draft.RK4, "2": draft.Euler, "3": draft.RK2, "4": draft.RK2, "5": draft.RK4}[m[1]]
 	switch m[1] {
 	case "1", "3":
 		r.note("the file asks for %s Auto, which shortens its steps as needed; lifesheet keeps to steps of DT, so try a smaller %s to check the result",
@@ -74,7 +77,7 @@ func (r *reader) setMethod(settings string) error {
 	case "2":
 		r.note("the file asks for Vensim's Difference method, which has Euler's stocks but reports flows and auxiliaries one step later; lifesheet uses Euler")
 	}
-	if r.draft.Clock.Method = method; !ok {
+	if r.out.Clock.Method = method; !ok {
 		return fmt.Errorf("the file's settings ask for integration method %s, which lifesheet does not know", m[1])
 	}
 	return nil

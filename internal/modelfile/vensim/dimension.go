@@ -9,11 +9,12 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/plain/array"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // dimension reads what follows the colon of "age: young, (a1-a5) -> other".
 func (r *reader) dimension(c *cursor, name string, line int) {
-	d := array.Dimension{Name: name, Line: line, Subrange: true}
+	d := draft.Dimension{Name: name, Line: line, Subrange: true}
 	if c.peek().Kind == expr.Quoted && isSign(c.ahead(1), "(") {
 		c.fail("%w", unknownFunction(c.peek().Text, nil))
 	}
@@ -25,7 +26,7 @@ func (r *reader) dimension(c *cursor, name string, line int) {
 		}
 	}
 	for more := c.accept("->"); more; more = c.accept(",") {
-		var m array.Mapping
+		var m draft.Mapping
 		if c.accept("(") {
 			m.To = c.name()
 			c.expect(":")
@@ -36,7 +37,7 @@ func (r *reader) dimension(c *cursor, name string, line int) {
 		d.Maps = append(d.Maps, m)
 	}
 	c.expectEnd()
-	r.dims = append(r.dims, d)
+	r.out.Dimensions = append(r.out.Dimensions, d)
 }
 
 // numbered reads what follows the bracket of "(a1-a5)".
@@ -68,13 +69,13 @@ func (r *reader) numbered(c *cursor) []string {
 // flattenDimensions replaces each dimension that is listed in another with its
 // elements.
 func (r *reader) flattenDimensions() error {
-	byKey := map[string]*array.Dimension{}
-	for i, d := range r.dims {
-		byKey[expr.Key(d.Name)] = &r.dims[i]
+	byKey := map[string]*draft.Dimension{}
+	for i, d := range r.out.Dimensions {
+		byKey[expr.Key(d.Name)] = &r.out.Dimensions[i]
 	}
-	room, done := limit.PlainVariables, map[*array.Dimension]bool{}
-	var flatten func(d *array.Dimension, depth int) error
-	flatten = func(d *array.Dimension, depth int) error {
+	room, done := limit.PlainVariables, map[*draft.Dimension]bool{}
+	var flatten func(d *draft.Dimension, depth int) error
+	flatten = func(d *draft.Dimension, depth int) error {
 		if done[d] {
 			return nil
 		}
@@ -98,8 +99,8 @@ func (r *reader) flattenDimensions() error {
 		d.Elements, done[d] = elements, true
 		return nil
 	}
-	for i, d := range r.dims {
-		if err := flatten(&r.dims[i], 0); err != nil {
+	for i, d := range r.out.Dimensions {
+		if err := flatten(&r.out.Dimensions[i], 0); err != nil {
 			return at(d.Line, d.Name, err)
 		}
 	}

@@ -11,13 +11,14 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // entry is one "equation ~ units ~ comment |" of the file.
 type entry struct {
-	line     int // of the equation's first word
-	equation string
+	line     int    // of the equation's first word
+	equation string // unfolded
+	raw      string
 	units    string
 	comment  string
 }
@@ -57,6 +58,7 @@ func splitEntries(text string) ([]entry, error) {
 		if err != nil {
 			return nil, at(line, "", err)
 		}
+		e.raw = text[:end]
 		e.equation = take(end)
 		bar := strings.IndexByte(text, '|')
 		if bar < 0 {
@@ -147,7 +149,7 @@ func equationEnd(text string) (int, error) {
 }
 
 // splitUnits takes the range off "people [0,100,5]".
-func splitUnits(field string) (string, *plain.Range) {
+func splitUnits(field string) (string, *draft.Range) {
 	m := unitRange.FindStringSubmatch(field)
 	if m == nil {
 		return field, nil
@@ -157,16 +159,26 @@ func splitUnits(field string) (string, *plain.Range) {
 
 // parseRange reads the ends and the step of a range. An end that is a question
 // mark is open. It gives nil for a range that bounds nothing.
-func parseRange(least, most, step string) *plain.Range {
+func parseRange(least, most, step string) *draft.Range {
 	number := func(text string, otherwise float64) float64 {
 		if v, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && expr.Finite(v) {
 			return v
 		}
 		return otherwise
 	}
-	r := plain.Range{Min: number(least, math.Inf(-1)), Max: number(most, math.Inf(1)), Step: max(0, number(step, 0))}
+	r := draft.Range{Min: number(least, math.Inf(-1)), Max: number(most, math.Inf(1)), Step: max(0, number(step, 0))}
 	if r.Min >= r.Max || !expr.Finite(r.Min) && !expr.Finite(r.Max) {
 		return nil
 	}
 	return &r
+}
+
+// locate gives the line of a byte offset in the equation.
+func (e entry) locate(offset int) (line, column int) {
+	for _, span := range fold.FindAllStringIndex(e.raw, -1) {
+		if span[0] <= offset {
+			offset += span[1] - span[0]
+		}
+	}
+	return e.line + strings.Count(e.raw[:min(offset, len(e.raw))], "\n"), 0
 }

@@ -7,8 +7,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
-	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/system"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // macro is one of the file's own functions. It is translated at its first
@@ -19,7 +18,7 @@ type macro struct {
 	params  []string
 	outputs bool // it has more results than the one with its name
 	body    []*statement
-	made    *plain.Macro
+	made    *draft.Macro
 }
 
 // startMacro reads ":MACRO: name(a, b : output)".
@@ -43,7 +42,7 @@ func (r *reader) startMacro(e entry) (*macro, error) {
 	return m, nil
 }
 
-func (t *translator) callMacro(m *macro, args []*expr.Node) *expr.Node {
+func (t *translator) callMacro(m *macro, call *expr.Node) *expr.Node {
 	switch {
 	case m.outputs:
 		return t.fail(fmt.Errorf("the macro %s has several outputs, which lifesheet does not read", m.name))
@@ -51,15 +50,15 @@ func (t *translator) callMacro(m *macro, args []*expr.Node) *expr.Node {
 		return t.fail(fmt.Errorf("the macro %s calls itself, which lifesheet cannot write out", m.name))
 	case len(t.calling) == limit.Nesting:
 		return t.fail(limit.Errorf("macros are nested too deep; the limit is %d levels", limit.Nesting))
-	case len(args) != len(m.params):
-		return t.fail(wrongCount(m.name, len(m.params), len(args)))
+	case len(call.Args) != len(m.params):
+		return t.fail(wrongCount(m.name, len(m.params), len(call.Args)))
 	}
 	if m.made == nil {
 		if err := t.makeMacro(m); err != nil {
 			return t.fail(err)
 		}
 	}
-	return call(m.made.Name, args...)
+	return call
 }
 
 func (t *translator) makeMacro(m *macro) error {
@@ -67,8 +66,7 @@ func (t *translator) makeMacro(m *macro) error {
 	for _, param := range m.params {
 		inner.lookups[expr.Key(param)] = &statement{}
 	}
-	// The added word keeps it from hiding a function of ours that Vensim's are made of.
-	m.made = &plain.Macro{Name: m.name + " macro", Params: m.params}
+	m.made = &draft.Macro{Name: m.name, Params: m.params}
 	for _, s := range m.body {
 		if err := inner.rightSide(s); err != nil {
 			return err
@@ -77,18 +75,13 @@ func (t *translator) makeMacro(m *macro) error {
 			return at(s.Line, s.Name, errors.New("subscripts are not read inside a macro"))
 		}
 		if expr.Key(s.Name) == expr.Key(m.name) {
-			m.made.Eq = named(s.Name)
+			m.made.Eq = expr.Named(s.Name)
 		}
 		m.made.Defs = append(m.made.Defs, &s.Def)
 	}
 	if m.made.Eq == nil {
 		return at(m.line, m.name, errors.New("the macro has no equation with its own name"))
 	}
-	// A macro that is one plain equation needs no variable of its own.
-	isSelf := func(n *expr.Node) bool { return n.Op == expr.Name && expr.Key(n.Name) == expr.Key(m.name) }
-	if s := m.body[0]; len(m.body) == 1 && s.Kind == system.Auxiliary && s.Graph == nil && s.Initial == nil && !s.Eq.Has(isSelf) {
-		m.made.Eq, m.made.Defs = s.Eq, nil
-	}
-	t.draft.Macros = append(t.draft.Macros, m.made)
+	t.out.Macros = append(t.out.Macros, m.made)
 	return nil
 }

@@ -3,6 +3,7 @@ package vensim
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -173,7 +174,7 @@ func (c *cursor) source() string {
 	if len(c.tokens) == 0 {
 		return ""
 	}
-	return message.OneLine(c.text[c.tokens[0].Pos:c.end])
+	return strings.TrimSpace(c.text[c.tokens[0].Pos:c.end])
 }
 
 // call splits an equation that is one call into its function's key and its
@@ -200,4 +201,13 @@ func (c *cursor) call() (function string, args []*cursor) {
 		}
 	}
 	return "", nil
+}
+
+// cutAtColon gives the tokens before and after a colon. after is nil if there is none.
+func (c *cursor) cutAtColon() (before, after *cursor) {
+	i := slices.IndexFunc(c.tokens, func(t expr.Token) bool { return isSign(t, ":") })
+	if i < 0 {
+		return c, nil
+	}
+	return &cursor{text: c.text, tokens: c.tokens[:i], end: c.tokens[i].Pos}, &cursor{text: c.text, tokens: c.tokens[i+1:], end: c.end}
 }

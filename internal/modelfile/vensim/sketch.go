@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // page is one view of the sketch.
@@ -20,7 +20,7 @@ type page struct {
 // object is a variable, a valve, or a comment such as a cloud.
 type object struct {
 	name           string // of a variable
-	at, half       plain.Point
+	at, half       draft.Point
 	shadow, hidden bool
 	valve          *object // that a variable names
 }
@@ -28,7 +28,7 @@ type object struct {
 type arrow struct {
 	from, to, shape int
 	hidden, isPipe  bool
-	points          []plain.Point
+	points          []draft.Point
 }
 
 // The first field of a line of the sketch.
@@ -69,14 +69,14 @@ func parseSketch(text string) []*page {
 			continue
 		}
 		number := func(i int) int { n, _ := strconv.ParseInt(fields[i], 10, 24); return int(n) }
-		point := func(i int) plain.Point { return plain.Point{X: float64(number(i)), Y: float64(number(i + 1))} }
+		point := func(i int) draft.Point { return draft.Point{X: float64(number(i)), Y: float64(number(i + 1))} }
 		p, kind := pages[len(pages)-1], number(0)
 		if kind == arrowLine { // 1, id, from, to, shape, hidden, polarity, thickness, ..., points
 			a := arrow{from: number(2), to: number(3), shape: number(4), hidden: number(5) != 0, isPipe: number(7) > 20}
 			for _, m := range sketchPoint.FindAllStringSubmatch(line, -1) {
 				x, _ := strconv.ParseFloat(m[1], 64)
 				y, _ := strconv.ParseFloat(m[2], 64)
-				a.points = append(a.points, plain.Point{X: x, Y: y})
+				a.points = append(a.points, draft.Point{X: x, Y: y})
 			}
 			p.arrows = append(p.arrows, a)
 			continue

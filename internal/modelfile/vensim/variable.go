@@ -2,19 +2,22 @@ package vensim
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"sort"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/plain/array"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // statement is a variable whose left side has been read. The right side of an
 // equation waits until the names of all lookups and macros are known.
 type statement struct {
-	array.Variable
+	draft.Def
+	entry entry
 	right *cursor // nil for a lookup
 }
 
@@ -22,7 +25,7 @@ type statement struct {
 // nil for one that defines no variable.
 func (r *reader) statement(e entry) (*statement, error) {
 	c := r.cursor(e.equation)
-	s := &statement{}
+	s := &statement{entry: e}
 	s.Name, s.Line, s.About, s.Kind = c.name(), e.line, e.comment, system.Auxiliary
 	s.Units, s.Range = splitUnits(e.units)
 	if c.accept("[") {
@@ -47,7 +50,7 @@ func (r *reader) statement(e entry) (*statement, error) {
 	case c.accept(":"):
 		r.dimension(c, s.Name, e.line)
 	case c.accept("<->"):
-		r.dims = append(r.dims, array.Dimension{Name: s.Name, Line: e.line, Elements: []string{c.name()}, Subrange: true})
+		r.out.Dimensions = append(r.out.Dimensions, draft.Dimension{Name: s.Name, Line: e.line, Elements: []string{c.name()}, Subrange: true})
 		c.expectEnd()
 	case c.accept(":THE CONDITION:"), c.accept(":TEST INPUT:"):
 		r.leaveOut("Reality Check equations", s.Name)
@@ -70,8 +73,8 @@ func (r *reader) statement(e entry) (*statement, error) {
 
 // lookup reads "([(0,0)-(9,9)], (0,1), (5,3))", or the older "(0,5, 1,3)",
 // which has every x and then every y.
-func (c *cursor) lookup() *plain.Graph {
-	g := &plain.Graph{}
+func (c *cursor) lookup() *draft.Graph {
+	g := &draft.Graph{}
 	if c.expect("("); c.peek().Kind == expr.Quoted {
 		c.fail("%w", unknownFunction(c.peek().Text, nil))
 	}
@@ -100,7 +103,7 @@ func (c *cursor) lookup() *plain.Graph {
 }
 
 // byX sorts a lookup's points, which Vensim takes in any order.
-type byX struct{ *plain.Graph }
+type byX struct{ *draft.Graph }
 
 func (g byX) Len() int           { return len(g.X) }
 func (g byX) Less(i, j int) bool { return g.X[i] < g.X[j] }
@@ -126,7 +129,7 @@ func (c *cursor) isList() bool {
 
 // wholeSide has the functions that are a kind of variable, and so must be the
 // whole right side of an equation, with the number of their arguments.
-var wholeSide = map[string]int{"INTEG": 2, "ACTIVE_INITIAL": 2, "WITH_LOOKUP": 2, "SAMPLE_IF_TRUE": 3, "TABBED_ARRAY": 1}
+var wholeSide = map[string]int{"INTEG": 2, "ACTIVE_INITIAL": 2, "WITH_LOOKUP": 2, "SAMPLE_IF_TRUE": 3, "TABBED_ARRAY": 1, "DELAYP": 2}
 
 // rightSide completes a statement.
 func (t translator) rightSide(s *statement) error {
@@ -134,35 +137,39 @@ func (t translator) rightSide(s *statement) error {
 	if c == nil {
 		return nil
 	}
-	function, args := c.call()
-	if function == "GAME" && len(args) == 1 { // so that a number in it can be set
+	kind, args := c.call()
+	if kind == "GAME" && len(args) == 1 { // so that a number in it can be set
 		c = args[0]
-		function, args = c.call()
+		kind, args = c.call()
 	}
-	if want, ok := wholeSide[function]; ok && want != len(args) {
+	if want, ok := wholeSide[kind]; ok && want != len(args) {
 		return at(s.Line, s.Name, wrongCount(c.peek().Text, want, len(args)))
 	}
-	switch s.Text = c.source(); {
+	equation := func(c *cursor) draft.Equation {
+		return draft.Equation{Text: c.source(), Tree: t.parse(c), Locate: s.entry.locate}
+	}
+	switch s.Eq = (draft.Equation{Text: c.source(), Locate: s.entry.locate}); {
 	case c.isList():
 		s.Values = c.numbers()
 		c.expectEnd()
-	case function == "TABBED_ARRAY":
+	case kind == "TABBED_ARRAY":
 		for c = args[0]; len(c.tokens) > 0 || s.Values == nil; {
 			s.Values = append(s.Values, c.number())
 		}
-	case function == "INTEG":
-		s.Kind, s.Text = system.Stock, args[1].source()
-		s.Rate, s.Eq = t.parse(args[0]), t.parse(args[1])
-	case function == "ACTIVE_INITIAL":
-		s.Eq, s.Initial = t.parse(args[0]), t.parse(args[1])
-	case function == "WITH_LOOKUP":
-		s.Text, c = args[0].source(), args[1]
-		s.Eq, s.Graph = t.parse(args[0]), c.lookup()
-	case function == "SAMPLE_IF_TRUE":
-		s.Initial = t.parse(args[2])
-		s.Eq = s.sample(t.parse(args[0]), t.parse(args[1]))
+	case kind == "INTEG":
+		s.Kind, s.Rate, s.Eq = system.Stock, equation(args[0]), equation(args[1])
+	case kind == "ACTIVE_INITIAL":
+		s.Eq.Tree, s.Initial = t.parse(args[0]), equation(args[1])
+	case kind == "WITH_LOOKUP":
+		c = args[1]
+		s.Eq, s.Graph = equation(args[0]), c.lookup()
+	case kind == "SAMPLE_IF_TRUE":
+		s.Eq.Tree = function.Call(kind, t.parse(args[0]), t.parse(args[1]), t.parse(args[2]))
+	case kind == "DELAYP":
+		duration, _ := args[1].cutAtColon()
+		s.Eq.Tree = function.Call(kind, t.parse(args[0]), t.parse(duration))
 	default:
-		s.Eq = t.parse(c)
+		s.Eq = equation(c)
 	}
 	if err := cmp.Or(t.err, c.err); err != nil {
 		return at(s.Line, s.Name, err)
@@ -170,26 +177,27 @@ func (t translator) rightSide(s *statement) error {
 	return nil
 }
 
-// sample gives the equation of SAMPLE IF TRUE. The variable is a stock to
-// Vensim, so the equation may read it, and then gets the value that it holds.
-func (s *statement) sample(condition, input *expr.Node) *expr.Node {
-	self := named(s.Name)
-	for _, sub := range s.Subscripts {
-		self.Op, self.Args = expr.Index, append(self.Args, named(sub))
-	}
-	sameName := func(a, b *expr.Node) bool { return a.Op == b.Op && expr.Key(a.Name) == expr.Key(b.Name) }
-	var held func(n *expr.Node) *expr.Node
-	held = func(n *expr.Node) *expr.Node {
-		if sameName(n, self) && slices.EqualFunc(n.Args, self.Args, sameName) {
-			return call("PREVIOUS", self, s.Initial)
+var callsDelayP = regexp.MustCompile(`(?i)=\s*DELAYP\s*\(`)
+
+// withPipelines follows "x = DELAYP(input, time : pipeline)" with the equation
+// that Vensim's manual gives for the pipeline.
+func (r *reader) withPipelines(entries []entry) []entry {
+	var out []entry
+	for _, e := range entries {
+		out = append(out, e)
+		at := callsDelayP.FindStringIndex(e.equation)
+		if at == nil {
+			continue
 		}
-		return n.Map(held)
+		_, args := r.cursor(e.equation[at[0]+1:]).call()
+		if len(args) != 2 {
+			continue
+		}
+		if duration, pipeline := args[1].cutAtColon(); pipeline != nil {
+			equation := fmt.Sprintf("%s = INTEG((%s) - %s, (%[2]s) * (%[4]s))",
+				pipeline.source(), args[0].source(), e.equation[:at[0]], duration.source())
+			out = append(out, entry{line: e.line, equation: equation})
+		}
 	}
-	return held(expr.Apply(expr.If, condition, input, self))
-}
-
-func named(name string) *expr.Node { return &expr.Node{Op: expr.Name, Name: name} }
-
-func call(name string, args ...*expr.Node) *expr.Node {
-	return &expr.Node{Op: expr.Call, Name: name, Args: args}
+	return out
 }

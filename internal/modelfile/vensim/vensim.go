@@ -14,8 +14,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/plain/array"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 var finalTime = regexp.MustCompile(`(?im)(^|\|)[ \t]*FINAL[ _]+TIME\s*==?[^~|]*~`)
@@ -43,31 +42,30 @@ func RefuseBinary(file string) error {
 	default:
 		return nil
 	}
-	return &plain.Error{File: file, Err: errors.New(advice)}
+	return &draft.Error{File: file, Err: errors.New(advice)}
 }
 
 // Read reads a model's text, which is UTF-8 with \n at the ends of its lines.
-// Its error is a *plain.Error.
-func Read(file, text string) (*plain.Draft, error) {
+// Its error is a *draft.Error.
+func Read(file, text string) (*draft.Draft, error) {
 	name := path.Base(strings.ReplaceAll(file, `\`, "/"))
 	r := &reader{
-		draft:  &plain.Draft{File: file, Name: strings.TrimSuffix(name, path.Ext(name)), Source: text, Macros: slices.Clone(functions())},
+		out:    &draft.Draft{File: file, Name: strings.TrimSuffix(name, path.Ext(name)), Source: text, Dialect: draft.Vensim},
 		macros: map[string]*macro{}, data: map[string]bool{}, leftOut: map[string][]string{},
 	}
 	if err := r.read(text); err != nil {
-		e, ok := errors.AsType[*plain.Error](err)
+		e, ok := errors.AsType[*draft.Error](err)
 		if !ok {
-			e = &plain.Error{Err: err}
+			e = &draft.Error{Err: err}
 		}
 		e.File = file
 		return nil, e
 	}
-	return r.draft, nil
+	return r.out, nil
 }
 
 type reader struct {
-	draft    *plain.Draft
-	dims     []array.Dimension
+	out      *draft.Draft
 	tokens   int                 // in all equations
 	elements int                 // made from runs such as (a1-a5)
 	macros   map[string]*macro   // by key
@@ -85,27 +83,19 @@ func (r *reader) read(text string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.unroll(statements); err != nil {
+	if err := r.addDefs(statements); err != nil {
 		return err
 	}
 	if err := r.setClock(); err != nil {
 		return err
 	}
-	if err := r.settleDelays(); err != nil {
-		return err
-	}
 	sketch, settings, _ := strings.Cut(rest, `///---\`)
 	pages := parseSketch(sketch)
-	r.findFlows(pages)
+	r.addUnits(settings)
 	r.addViews(pages)
 	r.addCharts(settings, pages)
 	for _, kind := range slices.Sorted(maps.Keys(r.leftOut)) {
-		const most = 10
-		names := r.leftOut[kind]
-		if len(names) > most {
-			names = append(names[:most-1], message.Number(len(names)-most+1)+" more")
-		}
-		r.note("the file's %s are left out: %s", kind, message.List(names, "and"))
+		r.note("the file's %s are left out: %s", kind, message.Some(r.leftOut[kind], 9))
 	}
 	if r.draws {
 		r.note("the random functions use lifesheet's generator and its SEED, so their draws differ from Vensim's")
@@ -127,7 +117,7 @@ func (r *reader) statements(text string) ([]*statement, error) {
 		case strings.HasPrefix(e.equation, "*"):
 			// The heading of a group. One that opens the file has the model's own comment.
 			if i == 0 && !strings.Contains(e.equation, ".Control") {
-				r.draft.About = message.OneLine(e.units + " " + e.comment)
+				r.out.About = message.OneLine(e.units + " " + e.comment)
 			}
 		case strings.HasPrefix(mark, ":END"):
 			open = nil
@@ -157,33 +147,41 @@ func (m *macro) notClosed() error {
 	return at(m.line, m.name, errors.New("no :END OF MACRO: closes the macro"))
 }
 
-// unroll translates the right sides, and gives the draft its scalar definitions.
-func (r *reader) unroll(statements []*statement) error {
+// addDefs reads the right sides.
+func (r *reader) addDefs(statements []*statement) error {
 	if err := r.flattenDimensions(); err != nil {
 		return err
 	}
 	t := translator{reader: r, lookups: lookupsOf(statements)}
-	later := map[string]*statement{}
 	for _, s := range statements {
 		if err := t.rightSide(s); err != nil {
 			return err
 		}
+		r.out.Defs = append(r.out.Defs, &s.Def)
 	}
-	vars := make([]array.Variable, len(statements))
 	// An array's units and comment stand after the last of its equations.
-	for i, s := range slices.Backward(statements) {
+	later := map[string]*statement{}
+	for _, s := range slices.Backward(statements) {
 		key := expr.Key(s.Name)
 		if last := later[key]; last != nil && s.Units == "" && s.About == "" && s.Range == nil {
 			s.Units, s.About, s.Range = last.Units, last.About, last.Range
 		}
-		if own := t.lookups[key]; own != nil && s.right == nil {
-			s.Graph.Kind = own.Graph.Kind
-		}
-		later[key], vars[i] = s, s.Variable
+		later[key] = s
 	}
-	var err error
-	r.draft.Defs, err = array.Unroll(r.draft.File, r.dims, vars)
-	return err
+	return nil
+}
+
+var synonymsSetting = regexp.MustCompile(`(?m)^[ \t]*22:(.*)$`)
+
+// addUnits reads the settings that list the names of one unit, as in "22:Person,People".
+func (r *reader) addUnits(settings string) {
+	for _, m := range synonymsSetting.FindAllStringSubmatch(settings, -1) {
+		names := strings.Split(m[1], ",")
+		for i := range names {
+			names[i] = message.OneLine(names[i])
+		}
+		r.out.Units = append(r.out.Units, draft.Unit{Name: names[0], Synonyms: names[1:]})
+	}
 }
 
 // lookupsOf gives the lookups among some statements, by key.
@@ -198,7 +196,7 @@ func lookupsOf(statements []*statement) map[string]*statement {
 }
 
 func (r *reader) note(format string, args ...any) {
-	r.draft.Notes = append(r.draft.Notes, message.New(format, args...))
+	r.out.Notes = append(r.out.Notes, message.New(format, args...))
 }
 
 func (r *reader) leaveOut(kind, name string) {
@@ -209,11 +207,11 @@ func (r *reader) leaveOut(kind, name string) {
 
 // at places a mistake, unless it has a place already, as one in a macro has.
 func at(line int, name string, err error) error {
-	if _, placed := errors.AsType[*plain.Error](err); placed {
+	if _, placed := errors.AsType[*draft.Error](err); placed {
 		return err
 	}
 	if name != "" {
 		err = fmt.Errorf("%s: %w", name, err)
 	}
-	return &plain.Error{Line: line, Err: err}
+	return &draft.Error{Line: line, Err: err}
 }

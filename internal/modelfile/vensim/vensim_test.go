@@ -12,8 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // file makes a model of equations, one on each line. It runs from 0 to 5 by 1
@@ -35,7 +37,7 @@ func file(equations string) string {
 }
 
 // run gives the values of x, or of an array x at the last step.
-func run(t *testing.T, text string) ([]float64, *plain.Draft, error) {
+func run(t *testing.T, text string) ([]float64, *draft.Draft, error) {
 	d, err := Read("m.mdl", text)
 	if err != nil {
 		return nil, nil, err
@@ -44,6 +46,8 @@ func run(t *testing.T, text string) ([]float64, *plain.Draft, error) {
 	if err != nil {
 		return nil, d, err
 	}
+	d = new(*m.Scalars)
+	d.Notes, d.Clock = m.Notes, m.Clock
 	var values []float64
 	err = m.Each(t.Context(), func(r *plain.Run) error {
 		for _, def := range d.Defs {
@@ -168,7 +172,7 @@ func TestANumberInGameCanBeSet(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if value, ok := plain.Literal(d.Defs[0].Eq); !ok || value != 4 {
+	if value, ok := expr.Literal(d.Defs[0].Eq.Tree); !ok || value != 4 {
 		t.Errorf("x is %v", d.Defs[0].Eq)
 	}
 }
@@ -178,7 +182,7 @@ func TestAGraphThatWasNeverNamedHasNoTitle(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff([]plain.Chart{{Variables: []string{"x"}}}, d.Charts); diff != "" {
+	if diff := cmp.Diff([]draft.Chart{{Variables: []string{"x"}}}, d.Charts); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -202,8 +206,8 @@ func TestRefusals(t *testing.T) {
 		{"d: a, b\nx[d] = 1, 2, 3", "it has 3 values for 2 elements"},
 		{"x = t(1) + LOOKUP EXTRAPOLATE(t, 1)\nt((0,0),(1,1))", "read in two ways"},
 		{"x = DELAY MATERIAL(1, 1 + Time, 0, 0)", "only with a delay time that does not change"},
-		{"x = DELAY N(1, 1e9, 0, 1e9)", "the limit is 1000"},
-		{"FINAL TIME = IF THEN ELSE(Time > 2, Time, 9)", "m.mdl:1: FINAL TIME: it changes during the run"},
+		{"x = DELAY N(1, 1e9, 0, 1e9)", "must be from 1 to 1000"},
+		{"FINAL TIME = IF THEN ELSE(Time > 2, Time, 9)\nx = 1", "m.mdl:1: FINAL TIME: it changes during the run"},
 		{"TIME STEP = 0", "m.mdl:1: DT must be more than 0"},
 		{"x = f(1)\n:MACRO: f(a)\nf = g(a)\n:END OF MACRO:\n:MACRO: g(a)\ng = f(a)\n:END OF MACRO:", "m.mdl:6: g: the macro f calls itself"},
 		{"x = f(1)\n:MACRO: f(a)\nf = x$\n:END OF MACRO:", "reads x$ from outside itself"},
@@ -251,7 +255,7 @@ func TestNotes(t *testing.T) {
 		{file("x = 1") + fmt.Sprintf(settings, 5), ""},
 		{file("x = 1") + fmt.Sprintf(settings, 1), "RK4 Auto"},
 		{file("x = 1") + fmt.Sprintf(settings, 2), "Difference"},
-		{file("x = 1\nFINAL TIME = 2 * x"), "FINAL TIME is 2, worked out once"},
+		{file("x = 1\nFINAL TIME = 2 * x"), ""},
 		{file("x = DELAY N(1, 9, 0, n)\nn = 3"), ""},
 		{file("x = DELAY N(1, 2, 0, 3)"), "x: the order of DELAY N is fixed at 2"},
 		{file("x = 1\nsales"), "unused data variables are left out: sales"},
@@ -282,9 +286,14 @@ func TestWholeFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	m, err := plain.Build(d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d = m.Scalars
 	got := []string{fmt.Sprint(d.Name, " ", d.About, " ", d.Clock), fmt.Sprint(d.Charts), fmt.Sprint(d.Notes)}
 	for _, def := range d.Defs {
-		got = append(got, fmt.Sprintf("%d %s %s = %s +%v -%v ~ %s %v ~ %s", def.Line, def.Kind, def.Name, def.Text, def.Inflows, def.Outflows, def.Units, def.Range, def.About))
+		got = append(got, fmt.Sprintf("%d %s %s = %s +%v -%v ~ %s %v ~ %s", def.Line, def.Kind, def.Name, def.Eq.Text, def.Inflows, def.Outflows, def.Units, def.Range, def.About))
 	}
 	for _, view := range d.Views {
 		for _, item := range view.Items {
@@ -341,4 +350,38 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 	})
+}
+
+func TestTheDraftIsAsItsAuthorWroteIt(t *testing.T) {
+	const text = "d: a, b ~~|\nv[d] = 3, 5 ~~|\nx = DELAY N(VMAX(v[d!]),\n long \\\n\t\tname, 0, 3) ~ people/day ~|\nlong name = 2 ~~|\n"
+	const settings = "\\\\\\---///\n///---\\\\\\\n22:Person,People, Folk\n"
+	d, err := Read("m.mdl", text+file("")+settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := plain.Build(d); err != nil { // which must leave the draft alone
+		t.Fatal(err)
+	}
+	eq := d.Defs[1].Eq
+	line, _ := eq.Locate(eq.Tree.Args[2].Pos)
+	got := fmt.Sprintf("%d %s %q %d %v", len(d.Defs), eq.Tree, eq.Text, line, d.Units)
+	want := `3 DELAY N(VMAX(v[:(*, d)]), long name, 0, 3) "DELAY N(VMAX(v[d!]),\n long name, 0, 3)" 5 [{Person [People Folk] }]`
+	if got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestTheClockFollowsItsEquations(t *testing.T) {
+	for _, c := range [][2]string{
+		{"x = Time\nINITIAL TIME = n\nFINAL TIME = INITIAL TIME + 2 * TIME STEP\nTIME STEP = SAVEPER\nSAVEPER = n / 4\nn = 2", "[2 2.5 3]"},
+		{"x = SAVEPER\nSAVEPER = 2 * TIME STEP\nFINAL TIME = 1", "[2 2]"},
+		{"x = 1\nTIME STEP = SAVEPER\nSAVEPER = TIME STEP", "m.mdl:2: TIME STEP: a cycle: its equation needs its own value; give it a number"},
+		{"x = 0\nTIME STEP = 1 / x", "m.mdl:2: TIME STEP: division by zero"},
+		{"x = 0\nTIME STEP = x", "m.mdl:2: TIME STEP: DT must be more than 0, not 0"},
+	} {
+		values, _, err := run(t, file(c[0]))
+		if got := fmt.Sprint(values); got != c[1] && fmt.Sprint(err) != c[1] {
+			t.Errorf("%q gives %s and %v, want %s", c[0], got, err, c[1])
+		}
+	}
 }

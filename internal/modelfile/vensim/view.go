@@ -6,39 +6,70 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // diagram is what the equations say about the names in the sketch, by key.
 type diagram struct {
-	defs map[string]*plain.Def
+	defs map[string]*draft.Def
+	// flows has the names that some stock adds or subtracts.
+	flows map[string]bool
 	// sides has 1 for a flow and a stock that it fills, and -1 for one that it drains.
 	sides map[[2]string]int
 }
 
 func (r *reader) addViews(pages []*page) {
-	d := diagram{map[string]*plain.Def{}, map[[2]string]int{}}
-	for _, def := range r.draft.Defs {
-		d.defs[expr.Key(def.Name)], d.defs[wholeKey(def)] = def, def
-	}
-	for _, def := range r.draft.Defs {
-		for side, flows := range map[int][]string{1: def.Inflows, -1: def.Outflows} {
-			for _, flow := range flows {
-				d.sides[[2]string{wholeKey(d.defs[expr.Key(flow)]), wholeKey(def)}] += side
+	d := diagram{r.byName(), map[string]bool{}, map[[2]string]int{}}
+	valves := map[string]bool{}
+	for _, p := range pages {
+		for _, o := range p.objects {
+			if o.valve != nil {
+				valves[expr.Key(o.name)] = true
 			}
+		}
+	}
+	for _, def := range r.out.Defs {
+		def.Valve = valves[expr.Key(def.Name)]
+		if def.Kind == system.Stock {
+			d.addFlows(expr.Key(def.Name), def.Rate.Tree, 1)
 		}
 	}
 	for _, p := range pages {
 		if view := d.view(p); view.Items != nil {
-			r.draft.Views = append(r.draft.Views, view)
+			r.out.Views = append(r.out.Views, view)
+		}
+	}
+}
+
+// byName gives the first definition of each variable or array, by key.
+func (r *reader) byName() map[string]*draft.Def {
+	defs := map[string]*draft.Def{}
+	for _, def := range slices.Backward(r.out.Defs) {
+		defs[expr.Key(def.Name)] = def
+	}
+	return defs
+}
+
+func (d diagram) addFlows(stock string, rate *expr.Node, sign int) {
+	for _, term := range rate.Terms() {
+		side, key := sign, expr.Key(term.Name)
+		if term.Subtracted {
+			side = -sign
+		}
+		switch flow := d.defs[key]; {
+		case term.Op == expr.Call && key == "SUM":
+			d.addFlows(stock, term.Args[0], side)
+		case term.Op != expr.Call && flow != nil && flow.Kind == system.Auxiliary:
+			d.flows[key] = true
+			d.sides[[2]string{key, stock}] += side
 		}
 	}
 }
 
 // view leaves out what is no variable of the model, such as Time and comments.
-func (d diagram) view(p *page) plain.View {
-	view, items, pipes := plain.View{Name: p.name}, map[*object]int{}, map[*object][]arrow{}
+func (d diagram) view(p *page) draft.View {
+	view, items, pipes := draft.View{Name: p.name}, map[*object]int{}, map[*object][]arrow{}
 	for _, a := range p.arrows {
 		if valve := p.byID[a.from]; a.isPipe && p.byID[a.to] != nil {
 			pipes[valve] = append(pipes[valve], a)
@@ -49,14 +80,14 @@ func (d diagram) view(p *page) plain.View {
 		if def == nil || o.shadow && o.hidden {
 			continue
 		}
-		item := plain.Item{Name: cmp.Or(def.Array, def.Name), Ghost: o.shadow, At: o.at}
+		item := draft.Item{Name: def.Name, Ghost: o.shadow, At: o.at}
 		if def.Kind == system.Stock && !o.shadow {
 			item.Width, item.Height, item.LabelSide = 2*o.half.X, 2*o.half.Y, "center"
 		}
 		if items[o] = len(view.Items); o.valve != nil {
 			items[o.valve] = len(view.Items)
 		}
-		if o.valve != nil && def.Kind == system.Flow {
+		if o.valve != nil && d.flows[expr.Key(def.Name)] {
 			item.At, item.LabelSide, item.Pipe = o.valve.at, side(o.valve.at, o.at), d.pipe(p, o, pipes[o.valve])
 		}
 		view.Items = append(view.Items, item)
@@ -67,7 +98,7 @@ func (d diagram) view(p *page) plain.View {
 		if !hasFrom || !hasTo || from == to || a.hidden || a.isPipe && view.Items[from].Pipe != nil {
 			continue
 		}
-		drawn := plain.Arrow{From: from, To: to}
+		drawn := draft.Arrow{From: from, To: to}
 		if a.shape != 0 && a.points != nil { // shape 0 is straight
 			drawn.Through = &a.points[len(a.points)/2]
 		}
@@ -77,7 +108,7 @@ func (d diagram) view(p *page) plain.View {
 }
 
 // side says where a label stands from its valve.
-func side(valve, label plain.Point) string {
+func side(valve, label draft.Point) string {
 	switch dx, dy := label.X-valve.X, label.Y-valve.Y; {
 	case math.Abs(dx) > math.Abs(dy) && dx > 0:
 		return "right"
@@ -91,7 +122,7 @@ func side(valve, label plain.Point) string {
 
 // pipe joins the two arrows that leave a flow's valve. The equations say which
 // way it runs, and the arrowhead does where they are silent.
-func (d diagram) pipe(p *page, flow *object, halves []arrow) []plain.Point {
+func (d diagram) pipe(p *page, flow *object, halves []arrow) []draft.Point {
 	if len(halves) != 2 {
 		return nil
 	}
@@ -108,10 +139,10 @@ func (d diagram) pipe(p *page, flow *object, halves []arrow) []plain.Point {
 
 // path runs from a valve to the edge of a stock or a cloud, at right angles.
 // The arrow's points lie on its stretches, and need not be its corners.
-func (a arrow) path(valve, end *object) []plain.Point {
+func (a arrow) path(valve, end *object) []draft.Point {
 	const slack = 2 // pixels by which Vensim's points miss a straight line
-	path := []plain.Point{valve.at}
-	goTo := func(next plain.Point) {
+	path := []draft.Point{valve.at}
+	goTo := func(next draft.Point) {
 		last := path[len(path)-1]
 		switch dx, dy := math.Abs(next.X-last.X), math.Abs(next.Y-last.Y); {
 		case dx <= slack && dy <= slack:
@@ -121,9 +152,9 @@ func (a arrow) path(valve, end *object) []plain.Point {
 		case dy <= slack:
 			next.Y = last.Y
 		case len(path) > 1 && path[len(path)-2].X == last.X, len(path) == 1 && valve.half.X > valve.half.Y:
-			path = append(path, plain.Point{X: last.X, Y: next.Y})
+			path = append(path, draft.Point{X: last.X, Y: next.Y})
 		default:
-			path = append(path, plain.Point{X: next.X, Y: last.Y})
+			path = append(path, draft.Point{X: next.X, Y: last.Y})
 		}
 		path = append(path, next)
 	}
@@ -131,7 +162,7 @@ func (a arrow) path(valve, end *object) []plain.Point {
 		goTo(point)
 	}
 	last := path[len(path)-1]
-	goTo(plain.Point{
+	goTo(draft.Point{
 		X: min(max(last.X, end.at.X-end.half.X), end.at.X+end.half.X),
 		Y: min(max(last.Y, end.at.Y-end.half.Y), end.at.Y+end.half.Y),
 	})
@@ -139,8 +170,8 @@ func (a arrow) path(valve, end *object) []plain.Point {
 }
 
 // straighten keeps the ends and the corners of a path.
-func straighten(path []plain.Point) []plain.Point {
-	var kept []plain.Point
+func straighten(path []draft.Point) []draft.Point {
+	var kept []draft.Point
 	for _, p := range path {
 		if n := len(kept); n > 1 && (kept[n-2].X == p.X && kept[n-1].X == p.X || kept[n-2].Y == p.Y && kept[n-1].Y == p.Y) {
 			kept = kept[:n-1]

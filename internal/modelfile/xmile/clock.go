@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system/noise"
 )
 
@@ -26,7 +26,7 @@ func (f *file) readClock() {
 		f.fail(specs.line, "%w", err)
 	}
 	if f.isFrom("ventana") && !f.isFrom("xmutil") {
-		f.Clock.Method = plain.Euler
+		f.Clock.Method = draft.Euler
 		f.note("vensim", "Vensim's XMILE files ask for RK4 even if the model does not, so lifesheet uses Euler unless you give %s. "+
 			"INT, MOD and PULSE may also differ from Vensim's; open the model's .mdl file if you have it", message.Method)
 	}
@@ -40,13 +40,13 @@ func (f *file) readClock() {
 	}
 }
 
-func (f *file) clock(specs *element) plain.Clock {
+func (f *file) clock(specs *element) draft.Clock {
 	f.noteUnknown(specs, strings.Fields("start stop dt method time_units save_interval save_step savestep run"))
 	f.noteUnknownAttributes(specs, "the run", clockAttributes)
 	if by := specs.child("run"); by != nil && cmp.Or(by.get("by"), "all") != "all" {
 		f.refuse(by.line, "the run", "only some of a model's groups or modules")
 	}
-	c := plain.Clock{
+	c := draft.Clock{
 		Start: f.number(specs, "start", 0), Stop: f.number(specs, "stop", 0), DT: f.number(specs, "dt", 1),
 		Every: cmp.Or(f.number(specs, "save_interval", 0), f.number(specs, "save_step", 0), f.number(specs, "savestep", 0)),
 		Units: specs.get("time_units"),
@@ -60,7 +60,7 @@ func (f *file) clock(specs *element) plain.Clock {
 	// Stella's cycle time is Euler's method that also keeps time stamps.
 	methods := strings.ReplaceAll(strings.ToLower(cmp.Or(specs.get("method"), "euler")), "cycle time", "euler")
 	for name := range strings.SplitSeq(methods, ",") {
-		if method, err := plain.ParseMethod(name); err == nil {
+		if method, err := draft.ParseMethod(name); err == nil {
 			c.Method = method
 			return c
 		}

@@ -1,195 +1,133 @@
 package xmile
 
 import (
+	"errors"
+	"fmt"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// scope is where an equation that is being restated stands: in the file, or in
-// one call of a macro. It finds names and functions as package plain does.
+// scope is the function.Target for the equations of one variable that is being restated.
 type scope struct {
 	*restated
-	names  map[string]*expr.Node   // by key, what each stands for
-	macros map[string]*plain.Macro // the file's, or none inside one of our own functions
-	inside *plain.Macro
-	self   *plain.Def
+	in   function.Scope
+	self *draft.Def // nil outside any variable
+	// written is the definition in the file that self is, or serves.
+	written *draft.Def
 	// hoistsDraws gives each random draw a variable, in the order of the draws,
 	// since writing out a macro could repeat one or move it.
 	hoistsDraws bool
 }
 
-// standard lists the functions of package plain that Stella has too.
-var standard = strings.Fields(`SAFEDIV ROUND ARCSIN ARCCOS ARCTAN STEP PULSE RAMP INIT PREVIOUS LOOKUP
-	DELAY DELAY1 DELAY3 DELAYN SMTH1 SMTH3 SMTHN TREND FORCST RANDOM UNIFORM NORMAL POISSON`)
+// The model has been built, so its equations are sound and within the limits.
 
-// equivalents has, in Stella's terms, the functions that only lifesheet has.
-var equivalents = sync.OnceValue(func() map[string]*plain.Macro {
-	macros := map[string]*plain.Macro{}
-	for _, f := range [][2]string{
-		{"ASIN(x)", "ARCSIN(x)"},
-		{"ACOS(x)", "ARCCOS(x)"},
-		{"ATAN(x)", "ARCTAN(x)"},
-		{"NAMED(x)", "x"},
-		{"DRAW()", "RANDOM(0, 1)"},
-		{"EARLIER(x, steps, otherwise)", "IF STEP(1, STARTTIME + MAX(1, steps) * DT) > 0 THEN DELAY(x, MAX(1, steps) * DT, 0) ELSE otherwise"},
-		{"PIPELINE(x, steps, initial)", "DELAY(x, steps * DT, initial)"},
-		{"SMOOTH_CHAIN(x, duration, order, initial)", "SMTHN(x, duration, order, initial)"},
-		{"DELAY_CHAIN(x, duration, order, initial)", "DELAYN(x, duration, order, initial)"},
-	} {
-		m := plain.Function(f[0], f[1])
-		macros[m.Name] = m
+func (s *scope) Spend(_, _ int) bool { return s.err == nil }
+
+func (s *scope) Fail(_ int, err error) {
+	if s.err == nil {
+		s.err = fmt.Errorf("%s: %w", s.self.Name, err)
 	}
-	return macros
-})
+}
 
-// toExpand gives the macro to write out in place of n, or nil if n can stay.
-func (s *scope) toExpand(n *expr.Node) *plain.Macro {
-	key := plain.Key(n.Name)
-	variable := s.names[key]
+func (s *scope) Builtin(key string) *expr.Node {
 	switch {
-	case n.Op == expr.Name && (variable != nil || slices.Contains(builtinNames, key)), n.Op != expr.Name && n.Op != expr.Call:
-		return nil
-	case s.hasGraph(variable) && len(n.Args) == 1:
-		return nil
-	}
-	ours := plain.OwnFunction(key)
-	if own := s.macros[key]; own != nil && (own != s.inside || ours == nil) {
-		if slices.Contains(builtins(), own) && (!strings.Contains(key, "_") || key == "HISTORY_AGO") {
-			return nil // it is one of Stella's
-		}
-		return own
-	}
-	if slices.Contains(standard, key) || key == "PI" {
-		return nil
-	}
-	if equivalent := equivalents()[key]; equivalent != nil {
-		return equivalent
-	}
-	return ours
-}
-
-func (r *restated) hasGraph(n *expr.Node) bool {
-	return n != nil && n.Op == expr.Name && r.byName[n.Name] != nil && r.byName[n.Name].Graph != nil
-}
-
-func isDraw(n *expr.Node) bool { return n != nil && n.Op == expr.Call && distributions[n.Name] > 0 }
-
-func (s *scope) restate(n *expr.Node) *expr.Node {
-	if n == nil || s.err != nil {
-		return n
-	}
-	key := plain.Key(n.Name)
-	switch macro := s.toExpand(n); {
-	case macro != nil:
-		return s.expand(macro, n.Map(s.restate).Args)
-	case n.Op == expr.Call:
-		return s.restateCall(key, n.Map(s.restate).Args)
-	case n.Op == expr.Name && s.names[key] != nil:
-		return s.names[key]
-	case n.Op == expr.Name && key == "SELF":
-		return name(s.self.Name)
-	case n.Op == expr.Name:
+	case key == "SELF":
+		return expr.Named(s.self.Name)
+	case key == "NAN", slices.Contains(builtinNames, key):
 		return s.builtin(key)
-	case n.Op == expr.Add:
-		return n.Map(s.restate)
-	case n.Op != expr.If:
-		return n.Map(s.restate).Map(s.shareSum)
 	}
-	test := s.restate(n.Args[0])
-	if known, ok := plain.Literal(test); ok && s.inside != nil {
-		if known != 0 {
-			return s.restate(n.Args[1])
-		}
-		return s.restate(n.Args[2])
-	}
-	return expr.Apply(expr.If, test, s.restate(n.Args[1]), s.restate(n.Args[2]))
-}
-
-// shareSum gives a long sum of names one variable for all who use it. Each
-// element of an array may divide by its SUM, and would otherwise need a
-// connector from every other element.
-func (s *scope) shareSum(n *expr.Node) *expr.Node {
-	const longSum = 40 // terms
-	isOther := func(n *expr.Node) bool { return n.Op != expr.Add && (n.Op != expr.Name || n.Name == s.self.Name) }
-	if n.Op != expr.Add || n.Has(isOther) || terms(n) < longSum {
-		return n
-	}
-	text := spell(n, s.self).String()
-	if s.sums[text] == nil {
-		s.sums[text] = s.helper(system.Auxiliary, "sum", n)
-	}
-	return s.sums[text]
+	return nil
 }
 
 func (s *scope) builtin(key string) *expr.Node {
 	s.builtins[key] = true
-	return name(key)
+	return expr.Named(key)
 }
 
-// restateCall spells out the arguments whose defaults programs disagree on.
-func (s *scope) restateCall(function string, args []*expr.Node) *expr.Node {
-	if table := s.names[function]; s.hasGraph(table) && len(args) == 1 {
-		return call(plain.Lookup, table, args[0])
+func (s *scope) Graph(n *expr.Node) (graph *expr.Node, hasValue bool) {
+	if def := s.byName[n.Name]; n.Op == expr.Name && def != nil && def.Graph != nil {
+		return n, true
 	}
-	if op, ok := expr.Function(function); ok && op != expr.Round {
-		n, err := op.Of(0, args)
-		if err != nil {
-			return s.fail("%w", err)
+	return nil, true
+}
+
+func (s *scope) Meaning(f *function.Function) *draft.Macro { return f.MeaningInXMILE() }
+
+// Apply spells out the arguments whose defaults programs disagree on, and puts
+// in what the model has settled.
+func (s *scope) Apply(_ function.Scope, f *function.Function, args []*expr.Node) (*expr.Node, error) {
+	switch clock := s.model.Clock; {
+	case f.Name == function.SaveInterval && clock.Every > clock.DT:
+		return expr.Num(clock.Every), nil
+	case f.Name == function.SaveInterval:
+		return s.builtin("DT"), nil
+	case f.Name == function.Stages, f.Name == function.Steady:
+		return s.answer(args[0]), nil
+	case len(args) == 0:
+		return s.builtin(f.Name), nil
+	case f.Name == "PULSE" && len(args) == 1:
+		args = append(args, s.builtin("STARTTIME"), expr.Num(0))
+	case f.Name == "RAMP" && len(args) == 1:
+		args = append(args, s.builtin("STARTTIME"))
+	case f.Name == "PULSE" && len(args) == 2, f.Name == "PREVIOUS" && len(args) == 1:
+		args = append(args, expr.Num(0))
+	case f.Name == function.Held && clock.Method == draft.Euler:
+		return args[0], nil
+	case f.Name == function.Held && args[0].Op == expr.Name && args[0].Name == "TIME":
+		return function.Call("PREVIOUS", expr.Apply(expr.Add, args[0], s.builtin("DT")), s.builtin("STARTTIME")), nil
+	case f.Name == function.Held:
+		return nil, errors.New("XMILE cannot hold a value through the stages of Runge-Kutta")
+	}
+	call := function.Call(f.Name, args...)
+	if s.hoistsDraws && f.Draws {
+		return s.helper(system.Auxiliary, "draw", call), nil
+	}
+	return call, nil
+}
+
+// answer gives the next of the answers that the model has for the variable. An
+// order that is a constant stays one, unless the model has lowered it.
+func (s *scope) answer(arg *expr.Node) *expr.Node {
+	q := s.questions[s.written][0]
+	s.questions[s.written] = s.questions[s.written][1:]
+	if def := s.byName[arg.Name]; q.Topic == plain.Stages && arg.Op == expr.Name && def != nil && def.Graph == nil {
+		if own, isNumber := expr.Literal(def.Eq.Tree); isNumber && own == q.Value {
+			return arg
 		}
+	}
+	return expr.Num(q.Value)
+}
+
+// Operate gives a long sum of names one variable for all who use it. Each
+// element of an array may divide by its SUM, and would otherwise need a
+// connector from every other element.
+func (s *scope) Operate(_ function.Scope, n *expr.Node) *expr.Node {
+	if n.Op == expr.Add {
 		return n
 	}
-	switch {
-	case len(args) == 0:
-		return s.builtin(function)
-	case function == "PULSE" && len(args) == 1:
-		args = append(args[:1:1], s.builtin("STARTTIME"), expr.Num(0))
-	case function == "RAMP" && len(args) == 1:
-		args = append(args[:1:1], s.builtin("STARTTIME"))
-	case function == "PULSE" && len(args) == 2, function == "PREVIOUS" && len(args) == 1:
-		args = append(slices.Clip(args), expr.Num(0))
-	case function == "HISTORY_AGO":
-		function, args = "HISTORY", []*expr.Node{args[0], expr.Apply(expr.Sub, s.builtin("TIME"), args[1])}
-	case function == "HELD" && s.model.Clock.Method == plain.Euler:
-		return args[0]
-	case function == "HELD" && args[0].Op == expr.Name && args[0].Name == "TIME":
-		return call("PREVIOUS", expr.Apply(expr.Add, args[0], s.builtin("DT")), s.builtin("STARTTIME"))
-	case function == "HELD":
-		return s.fail("XMILE cannot hold a value through the stages of Runge-Kutta")
-	}
-	n := call(function, args...)
-	if s.hoistsDraws && isDraw(n) {
-		return s.helper(system.Auxiliary, "draw", n)
-	}
-	return n
+	const longSum = 40 // terms
+	isOther := func(n *expr.Node) bool { return n.Op != expr.Add && (n.Op != expr.Name || n.Name == s.self.Name) }
+	return n.Map(func(arg *expr.Node) *expr.Node {
+		if arg.Op != expr.Add || arg.Has(isOther) || arg.Size() < longSum {
+			return arg
+		}
+		text := spell(arg, s.self).String()
+		if s.sums[text] == nil {
+			s.sums[text] = s.helper(system.Auxiliary, "sum", arg)
+		}
+		return s.sums[text]
+	})
 }
 
-// The most terms of an argument that a macro may repeat.
-const longArgument = 200
-
-// expand writes out one call of a macro. The model has been built, so the
-// call is sound and does not recur.
-func (s *scope) expand(m *plain.Macro, args []*expr.Node) *expr.Node {
-	inner := *s
-	inner.names, inner.inside = map[string]*expr.Node{}, m
-	if key := plain.Key(m.Name); m != s.macros[key] {
-		inner.macros = nil
+func (s *scope) Share(_ function.Scope, arg *expr.Node) *expr.Node {
+	const longest = 200 // terms that a macro may repeat
+	if arg.Size() > longest {
+		return s.helper(system.Auxiliary, "part", arg)
 	}
-	least := len(m.Params) - len(m.Defaults)
-	for i, param := range m.Params {
-		if i >= len(args) {
-			args = append(slices.Clip(args), inner.restate(m.Defaults[i-least]))
-		}
-		arg := args[i]
-		if terms(arg) > longArgument {
-			arg = s.helper(system.Auxiliary, "part", arg)
-		}
-		inner.names[plain.Key(param)] = arg
-	}
-	inner.addDefs(m.Defs)
-	return inner.restate(m.Eq)
+	return arg
 }

@@ -8,15 +8,15 @@ import (
 	"unicode"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
-func (v *variable) graph(gf *element) *plain.Graph {
-	g := &plain.Graph{Y: v.points(gf.child("ypts")), X: v.points(gf.child("xpts")), Kind: plain.GraphKind(strings.ToLower(gf.get("type")))}
+func (v *variable) graph(gf *element) *draft.Graph {
+	g := &draft.Graph{Y: v.points(gf.child("ypts")), X: v.points(gf.child("xpts")), Kind: draft.GraphKind(strings.ToLower(gf.get("type")))}
 	switch {
 	case gf.isTrue("discrete"):
-		g.Kind = plain.Discrete
-	case !slices.Contains([]plain.GraphKind{"", plain.Continuous, plain.Extrapolate, plain.Discrete}, g.Kind):
+		g.Kind = draft.Discrete
+	case !slices.Contains([]draft.GraphKind{"", draft.Continuous, draft.Extrapolate, draft.Discrete}, g.Kind):
 		v.in.refuse(gf.line, v.name, "a graphical function of the type "+gf.get("type"))
 	case len(g.Y) == 0 && gf.get("name") != "" && gf != v.element:
 		// It stands for a graphical function that is defined by itself.

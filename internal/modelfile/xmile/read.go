@@ -16,21 +16,19 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/modelfile/vensim"
-	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/plain/array"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // Read reads the text of a file, which errors call name. Its error is a
-// *plain.Error.
-func Read(name, text string) (*plain.Draft, error) {
+// *draft.Error.
+func Read(name, text string) (*draft.Draft, error) {
 	base := path.Base(strings.ReplaceAll(name, `\`, "/"))
 	f := &file{
-		Draft: &plain.Draft{File: name, Name: cmp.Or(strings.TrimSuffix(base, path.Ext(base)), "model"), Source: text},
+		Draft: &draft.Draft{File: name, Name: cmp.Or(strings.TrimSuffix(base, path.Ext(base)), "model"), Source: text},
 		noted: map[string]bool{}, subscriptNames: map[string]bool{}, macroNames: map[string]bool{}, models: map[string]*element{},
 	}
 	f.root = f.parseXML(text)
-	for _, stage := range []func(){f.readHeader, f.readDimensions, f.readModules, f.readClock, f.readMacros, f.readVariables, f.readControls, f.settleDelays, f.readViews} {
+	for _, stage := range []func(){f.readHeader, f.readUnits, f.readDimensions, f.readModules, f.readClock, f.readMacros, f.readVariables, f.readControls, f.readViews} {
 		if f.err == nil {
 			stage()
 		}
@@ -43,24 +41,21 @@ func Read(name, text string) (*plain.Draft, error) {
 
 // file is the state of Read. It keeps its first error.
 type file struct {
-	*plain.Draft
+	*draft.Draft
 	err   error
 	noted map[string]bool
 
 	root           *element
-	dimensions     []array.Dimension
 	subscriptNames map[string]bool     // of the dimensions and their elements; all names are by expr.Key
 	models         map[string]*element // the main one has the empty name
 	modules        []*module           // the main model first
 	macroNames     map[string]bool
-	byName         map[string][]*plain.Def // each definition, and each array's
-	hasVensimDelay bool
 	work           int // terms read so far, which modules can multiply
 }
 
 func (f *file) fail(line int, format string, args ...any) {
 	if f.err == nil {
-		f.err = &plain.Error{File: f.File, Line: line, Err: fmt.Errorf(format, args...)}
+		f.err = &draft.Error{File: f.File, Line: line, Err: fmt.Errorf(format, args...)}
 	}
 }
 
@@ -105,8 +100,8 @@ func (f *file) noteUnknownAttributes(e *element, owner string, names []string) {
 
 // The parts of a file that are read, and then those that only set up Stella's
 // windows or its other kinds of run.
-var fileTags = strings.Fields(`header sim_specs dimensions behavior data model macro controls
-	style model_units prefs equation_prefs default_format time_formats number_format_extenders ai_information data_manager
+var fileTags = strings.Fields(`header sim_specs dimensions behavior data model macro controls model_units
+	style prefs equation_prefs default_format time_formats number_format_extenders ai_information data_manager
 	multiplayer_settings sensi_specs sensi_specs_list optimizer_specs_list payoff_specs_list`)
 
 func (f *file) readHeader() {
@@ -114,6 +109,13 @@ func (f *file) readHeader() {
 		f.fail(f.root.line, "this is XML, but not XMILE: it starts with <%s>", f.root.tag)
 	}
 	f.noteUnknown(f.root, fileTags)
+	f.Dialect = draft.XMILE
+	if f.isFrom("isee", "stella", "ithink") {
+		f.Dialect |= draft.FromStella
+	}
+	if f.isFrom("ventana") {
+		f.Dialect |= draft.FromVensim
+	}
 	header := f.root.child("header")
 	f.Title, f.About = displayName(header.get("name")), plainText(header.get("caption"))
 	for _, e := range []*element{header.child("includes").child("include"), f.root.child("includes").child("include")} {
@@ -142,7 +144,7 @@ func (f *file) readDimensions() {
 	for list := range f.root.all("dimensions") {
 		f.noteUnknown(list, []string{"dim"})
 		for e := range list.all("dim") {
-			d := array.Dimension{Name: displayName(e.get("name")), Line: e.line}
+			d := draft.Dimension{Name: displayName(e.get("name")), Line: e.line}
 			f.noteUnknown(e, []string{"elem"})
 			for elem := range e.all("elem") {
 				d.Elements = append(d.Elements, displayName(elem.get("name")))
@@ -157,7 +159,7 @@ func (f *file) readDimensions() {
 			for _, name := range append([]string{d.Name}, d.Elements...) {
 				f.subscriptNames[expr.Key(name)] = true
 			}
-			f.dimensions = append(f.dimensions, d)
+			f.Dimensions = append(f.Dimensions, d)
 		}
 	}
 }
@@ -176,31 +178,26 @@ func (f *file) number(e *element, name string, otherwise float64) float64 {
 }
 
 func (f *file) readVariables() {
-	var vars []array.Variable
 	for _, m := range f.modules {
 		for _, v := range m.inOrder {
 			if v.source == nil && f.err == nil {
-				vars = append(vars, v.read()...)
+				f.Defs = append(f.Defs, v.read()...)
 			}
-			if len(vars) > limit.PlainVariables {
+			if len(f.Defs) > limit.PlainVariables {
 				f.tooLarge(v.line, "the model has too many variables; the limit is %s", limit.PlainVariables)
 			}
 		}
 	}
-	if f.err == nil {
-		f.Defs, f.err = array.Unroll(f.File, f.dimensions, vars)
-	}
-	f.byName = map[string][]*plain.Def{}
-	for _, def := range f.Defs {
-		f.byName[plain.Key(def.Name)] = append(f.byName[plain.Key(def.Name)], def)
-		if def.Array != "" {
-			f.byName[plain.Key(def.Array)] = append(f.byName[plain.Key(def.Array)], def)
-		}
-	}
 }
 
-func (f *file) settleDelays() {
-	if f.hasVensimDelay {
-		f.err = vensim.SettleDelays(f.Draft)
+func (f *file) readUnits() {
+	for e := range f.root.child("model_units").all("unit") {
+		unit := draft.Unit{Name: displayName(e.get("name")), Equation: e.get("eqn")}
+		for alias := range e.all("alias") {
+			unit.Synonyms = append(unit.Synonyms, displayName(alias.content()))
+		}
+		if !e.isTrue("disabled") {
+			f.Units = append(f.Units, unit)
+		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 func TestEquations(t *testing.T) {
@@ -63,9 +63,9 @@ func TestAFileMeansWhatItsWriterMeans(t *testing.T) {
 	const delay = "DELAYN(4, 2 + STEP(2, 1), 2)"
 	wantX(t, from("isee systems", delay), "4 2")
 	wantX(t, from("Ventana Systems, xmutil", delay), "4 4 1 2")
-	for vendor, want := range map[string]plain.Method{"Ventana Systems, Inc.": plain.Euler, "Ventana Systems, xmutil": plain.RK4} {
+	for vendor, want := range map[string]draft.Method{"Ventana Systems, Inc.": draft.Euler, "Ventana Systems, xmutil": draft.RK4} {
 		m := must(open(strings.Replace(from(vendor, "1"), "<sim_specs>", `<sim_specs method="RK4">`, 1)))
-		if m.Clock.Method != want || strings.Contains(notes(m), "uses Euler") != (want == plain.Euler) {
+		if m.Clock.Method != want || strings.Contains(notes(m), "uses Euler") != (want == draft.Euler) {
 			t.Errorf("a file from %s has the method %s and the notes %s", vendor, m.Clock.Method, notes(m))
 		}
 	}
@@ -177,7 +177,7 @@ func TestRandomFunctions(t *testing.T) {
 	} {
 		m := must(open(stella(aux("x", equation))))
 		roundTrip(t, m)
-		x := run(t, must(m.WithClock(plain.Clock{Stop: 10_000, DT: 0.5})))["x"]
+		x := run(t, must(m.WithClock(draft.Clock{Stop: 10_000, DT: 0.5})))["x"]
 		if mean, deviation := stat.MeanStdDev(x, nil); math.Abs(mean-want[0]) > 0.04*want[1] || math.Abs(deviation-want[1]) > 0.04*want[1] {
 			t.Errorf("%s has a mean of %v and a deviation of %v, want %v", equation, mean, deviation, want)
 		}
@@ -200,19 +200,19 @@ func TestControlsChartsAndViews(t *testing.T) {
 			t.Errorf("the notes are %s, want %s", notes(m), want)
 		}
 	}
-	if diff := cmp.Diff([]plain.Chart{{Title: "The list", Variables: []string{"Waiting[young]", "Waiting[old]", "Staffing.places"}}}, m.Draft.Charts); diff != "" {
+	if diff := cmp.Diff([]draft.Chart{{Title: "The list", Variables: []string{"Waiting[young]", "Waiting[old]", "Staffing.places"}}}, m.Scalars.Charts); diff != "" {
 		t.Error(diff)
 	}
-	at := func(x, y float64) plain.Point { return plain.Point{X: x, Y: y} }
-	want := []plain.View{{
-		Items: []plain.Item{
+	at := func(x, y float64) draft.Point { return draft.Point{X: x, Y: y} }
+	want := []draft.View{{
+		Items: []draft.Item{
 			{Name: "Waiting", At: at(130, 100), Width: 60, Height: 40, LabelSide: "top"},
-			{Name: "joining", At: at(50, 100), Pipe: []plain.Point{at(10, 100), at(100, 100)}},
+			{Name: "joining", At: at(50, 100), Pipe: []draft.Point{at(10, 100), at(100, 100)}},
 			{Name: "all waiting", At: at(300, 200)},
 			{Name: "Waiting", At: at(200, 200), Ghost: true},
 			{Name: "Staffing", At: at(400, 200)},
 		},
-		Arrows: []plain.Arrow{{From: 3, To: 2, Through: new(at(250, 150))}, {From: 2, To: 4}},
+		Arrows: []draft.Arrow{{From: 3, To: 2, Through: new(at(250, 150))}, {From: 2, To: 4}},
 	}}
 	if diff := cmp.Diff(want, m.Draft.Views, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
 		t.Error(diff)
@@ -222,9 +222,9 @@ func TestControlsChartsAndViews(t *testing.T) {
 		<aux name="p"><eqn>1</eqn><display x="0" y="50"><label_side>left</label_side></display></aux>
 		<aux name="q"><eqn>p</eqn><display x="100" y="50"/></aux>
 		<display><connector x="0" y="59"><from>p</from><to>q</to></connector></display></model></xmile>`))
-	want = []plain.View{{
-		Items:  []plain.Item{{Name: "p", At: at(0, 50), LabelSide: "left"}, {Name: "q", At: at(100, 50)}},
-		Arrows: []plain.Arrow{{From: 0, To: 1, Through: new(at(50, 100))}},
+	want = []draft.View{{
+		Items:  []draft.Item{{Name: "p", At: at(0, 50), LabelSide: "left"}, {Name: "q", At: at(100, 50)}},
+		Arrows: []draft.Arrow{{From: 0, To: 1, Through: new(at(50, 100))}},
 	}}
 	if diff := cmp.Diff(want, old.Views, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
 		t.Error(diff)
@@ -243,7 +243,8 @@ func TestWhatIsUnknownIsNoted(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	stock := func(inside string) string { return stella(`<stock name="s"><eqn>0</eqn>` + inside + `</stock>`) }
-	one, limited := stella(aux("x", "1")), stock("<conveyor discrete='true'><len>1</len><in_limit>1</in_limit></conveyor>")
+	one, limited := stella(aux("x", "1")), stella("<stock name='s'><eqn>0</eqn><outflow>f</outflow>"+
+		"<conveyor discrete='true'><len>1</len><in_limit>1</in_limit></conveyor></stock><flow name='f'/>")
 	for text, want := range map[string]string{
 		stock("\n<queue/>"):                                          "3: s: lifesheet cannot run a queue",
 		stock("<isee:oven/>"):                                        "2: s: lifesheet cannot run an oven",
@@ -344,4 +345,16 @@ func FuzzEquation(f *testing.F) {
 	f.Fuzz(func(t *testing.T, equation string) {
 		fuzz(t, stella(aux("x", equation)+aux("v", "1, 2", over("D"))+`<module name="m"/><gf name="g"><xpts>0,1</xpts><ypts>2,3</ypts></gf>`, submodel("m", aux("y", "1"))))
 	})
+}
+
+func TestTheDraftIsAsItsAuthorWroteIt(t *testing.T) {
+	const units = `<model_units><unit name="People"><eqn/><alias>person</alias></unit><unit name="kph"><eqn>km/hour</eqn></unit></model_units>`
+	m := must(open(stella(aux("x", "NORMAL(D,\n 1, NAN, 0, 9)", over("D")), units)))
+	eq := m.Draft.Defs[0].Eq
+	line, _ := eq.Locate(eq.Tree.Args[1].Pos)
+	got := fmt.Sprintf("%d %s %q %d %v %s", len(m.Draft.Defs), eq.Tree, eq.Text, line, m.Draft.Units, m.Equation(m.Named("x[b]")))
+	want := `1 NORMAL(D, 1, NAN, 0, 9) "NORMAL(D,\n 1, NAN, 0, 9)" 3 [{People [person] } {kph [] km/hour}] NORMAL(2, 1, NAN, 0, 9)`
+	if got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
 }

@@ -1,7 +1,7 @@
 package xmile
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +9,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -36,13 +38,15 @@ var (
 // present ones.
 type restated struct {
 	model     *plain.Model
-	defs      []*plain.Def
-	originals map[*plain.Def]string // the name that a variable had, if that differs
+	defs      []*draft.Def
+	originals map[*draft.Def]string // the name that a variable had, if that differs
 	taken     map[string]int        // by key, how often a name has been asked for
 	builtins  map[string]bool       // the built-in names that the equations use
-	byName    map[string]*plain.Def // those of the file and its macros
+	byName    map[string]*draft.Def // those of the file and its macros
 	sums      map[string]*expr.Node // by its text, the variable of a long sum
 	attached  map[attachment]bool
+	// questions has those that function.Stages and function.Steady ask, by definition.
+	questions map[*draft.Def][]plain.Question
 	err       error
 }
 
@@ -54,14 +58,16 @@ type attachment struct {
 
 func restate(m *plain.Model) *restated {
 	r := &restated{
-		model: m, originals: map[*plain.Def]string{}, taken: map[string]int{},
-		byName: map[string]*plain.Def{}, builtins: map[string]bool{}, attached: map[attachment]bool{}, sums: map[string]*expr.Node{},
+		model: m, originals: map[*draft.Def]string{}, taken: map[string]int{},
+		byName: map[string]*draft.Def{}, builtins: map[string]bool{}, attached: map[attachment]bool{},
+		sums: map[string]*expr.Node{}, questions: map[*draft.Def][]plain.Question{},
 	}
-	s := &scope{restated: r, names: map[string]*expr.Node{}, macros: map[string]*plain.Macro{}}
-	for _, macro := range slices.Backward(m.Draft.Macros) {
-		s.macros[expr.Key(macro.Name)] = macro
+	for _, q := range m.Questions {
+		if q.Topic == plain.Stages || q.Topic == plain.Steady {
+			r.questions[q.Def] = append(r.questions[q.Def], q)
+		}
 	}
-	s.addDefs(m.Draft.Defs)
+	(&scope{restated: r}).Define(function.NewScope(m.Scalars), m.Scalars.Defs)
 	for def, original := range r.originals {
 		if r.builtins[expr.Key(original)] { // read back, the name would hide the built-in one
 			delete(r.originals, def)
@@ -91,14 +97,14 @@ func (r *restated) unused(base string) string {
 
 // helper adds a variable that serves the one being restated.
 func (s *scope) helper(kind system.Kind, role string, eq *expr.Node) *expr.Node {
-	def := &plain.Def{Name: s.unused(s.self.Name + " " + role), Kind: kind, Eq: eq, Hidden: true}
+	def := &draft.Def{Name: s.unused(s.self.Name + " " + role), Kind: kind, Eq: draft.Equation{Tree: eq}, Hidden: true}
 	s.defs = append(s.defs, def)
-	return name(def.Name)
+	return expr.Named(def.Name)
 }
 
-// addDefs adds the variables of the file, or of one call of a macro.
-func (s *scope) addDefs(defs []*plain.Def) {
-	outs, exits := make([]*plain.Def, len(defs)), plain.Exits(defs)
+// Define adds the variables of the file, or of one call of a macro.
+func (s *scope) Define(in function.Scope, defs []*draft.Def) {
+	outs, exits := make([]*draft.Def, len(defs)), draft.Exits(defs)
 	// The names that need no change go first, so that no other takes one of them.
 	for _, changed := range []bool{false, true} {
 		for i, def := range defs {
@@ -110,58 +116,65 @@ func (s *scope) addDefs(defs []*plain.Def) {
 				continue
 			}
 			out := *def
-			out.Name, out.Text, out.Hidden = s.unused(safe), "", def.Hidden || s.self != nil
+			out.Name, out.Hidden = s.unused(safe), def.Hidden || s.self != nil
 			if outs[i] = &out; !out.Hidden && out.Name != def.Name {
 				s.originals[&out] = def.Name
 			}
 			if exits[def] {
-				out.Eq, out.Graph = expr.Num(0), nil
+				out.Eq.Tree, out.Graph = expr.Num(0), nil
 			} else if s.self == nil {
 				s.update(def.Name, &out)
 			}
-			s.names[plain.Key(def.Name)], s.byName[out.Name] = name(out.Name), &out
+			in.Names[draft.Key(def.Name)], s.byName[out.Name] = expr.Named(out.Name), &out
 		}
 	}
-	for _, out := range outs {
-		inner := *s
-		inner.self = out
+	for i, out := range outs {
+		inner := &scope{restated: s.restated, in: in, self: out, written: cmp.Or(s.written, defs[i])}
+		inner.in.Target = inner
 		inner.define(out)
 	}
 }
 
 // update puts in a number or a graph that has been set since the file was read.
-func (r *restated) update(name string, out *plain.Def) {
+func (r *restated) update(name string, out *draft.Def) {
 	m := r.model
 	switch input := m.Details[m.Named(name).Slot].Input; {
 	case input == system.None:
 	case out.Graph != nil:
 		out.Graph = m.Details[input].Graph
 	default:
-		if old, _ := plain.Literal(out.Eq); old != m.Vars[input].Values[0] {
-			out.Eq = expr.Num(m.Vars[input].Values[0])
+		if old, _ := expr.Literal(out.Eq.Tree); old != m.Vars[input].Values[0] {
+			out.Eq.Tree = expr.Num(m.Vars[input].Values[0])
 		}
 	}
 }
 
 // define restates a definition's equations in the order in which package plain
 // reads them, which settles the random draws.
-func (s *scope) define(def *plain.Def) {
-	eqs := []*expr.Node{def.Eq, def.Initial, def.Rate}
-	def.Conveyor.Map(func(eq *expr.Node) *expr.Node { eqs = append(eqs, eq); return eq })
-	s.hoistsDraws = slices.ContainsFunc(eqs, func(eq *expr.Node) bool {
-		return eq != nil && eq.Has(func(n *expr.Node) bool { return s.toExpand(n) != nil })
-	})
-	before := len(s.defs)
-	def.Eq = s.restate(def.Eq)
-	// An equation that has become just one draw needs no helper for it.
-	if last := len(s.defs) - 1; last >= before && def.Eq.Name == s.defs[last].Name && s.byName[def.Eq.Name] == nil && isDraw(s.defs[last].Eq) {
-		def.Eq, s.defs = s.defs[last].Eq, s.defs[:last]
+func (s *scope) define(def *draft.Def) {
+	if def.Conveyor != nil {
+		def.Conveyor = new(*def.Conveyor)
+	}
+	eqs := def.Equations()
+	s.hoistsDraws = slices.ContainsFunc(eqs, func(eq *draft.Equation) bool { return eq.Tree.Has(s.in.IsWrittenOut) })
+	if def.Eq.Tree != nil {
+		before := len(s.defs)
+		def.Eq.Tree, eqs = s.in.Value(def.Eq.Tree), eqs[1:]
+		// An equation that has become just one draw needs no helper for it.
+		if last := len(s.defs) - 1; last >= before && def.Eq.Tree.Name == s.defs[last].Name && s.byName[def.Eq.Tree.Name] == nil {
+			if f := function.Of(s.defs[last].Eq.Tree); f != nil && f.Draws {
+				def.Eq, s.defs = s.defs[last].Eq, s.defs[:last]
+			}
+		}
 	}
 	s.defs = append(s.defs, def)
-	def.Initial, def.Conveyor = s.restate(def.Initial), def.Conveyor.Map(s.restate)
 	def.Inflows, def.Outflows = s.flows(def.Inflows, false), s.flows(def.Outflows, true)
-	if def.Rate != nil {
-		def.Inflows, def.Rate = append(def.Inflows, s.helper(system.Flow, "net flow", s.restate(def.Rate)).Name), nil
+	for _, eq := range eqs {
+		eq.Tree = s.in.Value(eq.Tree)
+	}
+	if def.Rate.Tree != nil {
+		def.Inflows = append(def.Inflows, s.helper(system.Flow, "net flow", def.Rate.Tree).Name)
+		def.Rate = draft.Equation{}
 	}
 }
 
@@ -171,7 +184,7 @@ func (s *scope) define(def *plain.Def) {
 func (s *scope) flows(names []string, out bool) []string {
 	var flows []string
 	for _, given := range names {
-		flow := s.restate(name(given))
+		flow := s.in.Value(expr.Named(given))
 		isFree := s.byName[flow.Name] != nil && s.byName[flow.Name].Kind == system.Flow && !s.attached[attachment{flow.Name, out}]
 		if flow.Op != expr.Name || !isFree && !s.self.NonNegative && s.self.Conveyor == nil {
 			flow = s.helper(system.Flow, map[bool]string{false: "inflow", true: "outflow"}[out], flow)
@@ -179,11 +192,4 @@ func (s *scope) flows(names []string, out bool) []string {
 		flows, s.attached[attachment{flow.Name, out}] = append(flows, flow.Name), true
 	}
 	return flows
-}
-
-func (s *scope) fail(format string, args ...any) *expr.Node {
-	if s.err == nil {
-		s.err = fmt.Errorf("%s: %w", s.self.Name, fmt.Errorf(format, args...))
-	}
-	return expr.Num(0)
 }

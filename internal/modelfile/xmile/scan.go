@@ -11,7 +11,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
 )
 
 const signs = "+-*/^=<>()[],:;"
@@ -130,7 +129,7 @@ func parse(text string) (*expr.Node, error) {
 // numberIn gives the value of a text that is only numbers and arithmetic.
 func numberIn(text string) (float64, bool) {
 	eq, _ := parse(text)
-	return plain.Literal(eq)
+	return expr.Literal(eq)
 }
 
 // numbersIn reads a list such as "1, 2; 3, 4". It gives nil for any other text.

@@ -11,8 +11,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/plain/array"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -57,32 +56,24 @@ func (v *variable) refuseUnknown(e *element, known ...[]string) {
 }
 
 // read gives the variable's definition, or one for each of its equations if it is an array.
-func (v *variable) read() []array.Variable {
+func (v *variable) read() []*draft.Def {
 	for _, e := range append([]*element{v.element}, v.parts...) {
 		v.refuseUnknown(e, commonTags, ownTags[v.tag])
 		v.in.noteUnknownAttributes(e, v.name, variableAttributes)
 		v.refuseEvents(e)
 	}
-	whole := array.Variable{}
-	for dim := range v.child("dimensions").all("dim") {
-		whole.Dimensions = append(whole.Dimensions, displayName(dim.get("name")))
-	}
-	var parts []array.Variable
+	var parts []*draft.Def
 	for _, e := range v.parts {
-		part := array.Variable{Def: v.define(e), Dimensions: whole.Dimensions}
+		part := v.define(e)
 		part.Subscripts = subscriptsIn(e.get("subscript"))
 		parts = append(parts, part)
 	}
 	if eqns := slices.Collect(v.all("eqn")); len(eqns) > 1 {
 		v.children = slices.DeleteFunc(v.children, func(c *element) bool { return c.tag == "eqn" })
-		return append(parts, v.inTurn(eqns, whole.Dimensions)...)
+		return append(parts, v.inTurn(eqns)...)
 	}
-	if values := numbersIn(v.child("eqn").content()); len(values) > 1 && len(whole.Dimensions) > 0 && v.child("conveyor") == nil {
-		whole.Def, whole.Values = v.define(&element{line: v.line, children: []*element{{tag: "eqn", text: "0"}}}), values
-	} else {
-		whole.Def = v.define(v.element)
-	}
-	if whole.Default = len(parts) > 0; !whole.Default || whole.Eq != nil {
+	whole := v.define(v.element)
+	if whole.Default = len(parts) > 0; !whole.Default || whole.Eq.Tree != nil || whole.Values != nil || whole.Summing {
 		parts = append(parts, whole)
 	}
 	return parts
@@ -90,17 +81,17 @@ func (v *variable) read() []array.Variable {
 
 // inTurn reads the form that converters from Vensim write: an equation for each
 // element in turn, the last subscript changing fastest.
-func (v *variable) inTurn(eqns []*element, dimensions []string) []array.Variable {
-	parts, stride := make([]array.Variable, len(eqns)), len(eqns)
+func (v *variable) inTurn(eqns []*element) []*draft.Def {
+	parts, stride := make([]*draft.Def, len(eqns)), len(eqns)
 	for i, eqn := range eqns {
-		parts[i] = array.Variable{Def: v.define(&element{line: eqn.line, children: []*element{eqn}}), Dimensions: dimensions}
+		parts[i] = v.define(&element{line: eqn.line, children: []*element{eqn}})
 	}
-	for _, name := range dimensions {
-		at := slices.IndexFunc(v.in.dimensions, func(d array.Dimension) bool { return expr.Key(d.Name) == expr.Key(name) })
+	for _, name := range parts[0].Dimensions {
+		at := slices.IndexFunc(v.in.Dimensions, func(d draft.Dimension) bool { return expr.Key(d.Name) == expr.Key(name) })
 		if at < 0 {
 			break
 		}
-		d := v.in.dimensions[at]
+		d := v.in.Dimensions[at]
 		size := max(d.Size, len(d.Elements))
 		if stride%size != 0 {
 			stride = 0
@@ -123,7 +114,7 @@ func (v *variable) inTurn(eqns []*element, dimensions []string) []array.Variable
 
 // define reads the variable itself, or an element, which has from the variable
 // whatever it does not have of its own.
-func (v *variable) define(e *element) plain.Def {
+func (v *variable) define(e *element) *draft.Def {
 	m := v.in
 	part := func(tag string) *element { return cmp.Or(e.child(tag), v.child(tag)) }
 	eqn := part("eqn")
@@ -133,17 +124,23 @@ func (v *variable) define(e *element) plain.Def {
 	if leak := part("leak"); leak.content() != "" {
 		eqn = leak
 	}
-	def := plain.Def{
+	def := &draft.Def{
 		Name: v.name, Kind: kinds[v.tag], Module: m.path, Line: e.line, Hidden: v.isTrue(helperMark),
-		Eq: m.equation(v.name, eqn), Text: message.OneLine(eqn.content()), Initial: m.equation(v.name, part("init_eqn")),
+		Initial: m.equation(v.name, part("init_eqn")), Summing: part("summing") != nil, Delaying: part("delay_aux") != nil,
 		Units: message.OneLine(part("units").content()), About: plainText(part("doc").content()), Range: rangeOf(part("range")),
 		NonNegative: m.isNonNegative(v.tag, e, v.element),
 		Inflows:     v.flows(e, "inflow"), Outflows: v.flows(e, "outflow"),
-		Conveyor: v.conveyor(part("conveyor"), eqn),
+		Conveyor: v.conveyor(part("conveyor")),
 	}
-	if def.Eq != nil {
-		def.Locate = func(offset int) (int, int) { return eqn.lineAt(offset), 0 }
+	for dim := range v.child("dimensions").all("dim") {
+		def.Dimensions = append(def.Dimensions, displayName(dim.get("name")))
 	}
+	if values := numbersIn(eqn.content()); len(values) > 1 && def.Dimensions != nil && e == v.element {
+		def.Values, def.Eq.Text = values, eqn.text
+	} else {
+		def.Eq = m.equation(v.name, eqn)
+	}
+	hasEquation := def.Eq.Tree != nil || def.Values != nil
 	if part("leak") != nil {
 		def.Leak = v.leak(part("leak_integers") != nil)
 	}
@@ -158,19 +155,12 @@ func (v *variable) define(e *element) plain.Def {
 		def.Graph = v.graph(gf)
 	}
 	switch {
-	case def.Graph != nil && v.tag != "flow" && (def.Eq == nil || v.isTrue(tableMark)):
-		def.Kind, def.Eq, def.Text = system.Table, nil, ""
+	case def.Graph != nil && v.tag != "flow" && (!hasEquation || v.isTrue(tableMark)):
+		def.Kind, def.Eq, def.Summing = system.Table, draft.Equation{}, false
 	case def.Graph != nil && def.Kind == system.Table:
 		def.Kind = system.Auxiliary
-	case part("delay_aux") != nil && def.Eq != nil && expr.Key(def.Eq.Name) == "DELAY" && len(def.Eq.Args) > 1:
-		// A delay converter stands in feedback loops, so it waits at least a step.
-		if duration, ok := plain.Literal(def.Eq.Args[1]); !ok || duration <= 0 {
-			def.Eq.Args[1] = call("MAX", name("DT"), def.Eq.Args[1])
-		}
-	case part("summing") != nil:
-		def.Eq = summed(cmp.Or(def.Eq, expr.Num(0)))
-	case def.Eq == nil && def.Leak != nil && (e != v.element || len(v.parts) == 0):
-		def.Eq = expr.Num(0)
+	case !hasEquation && def.Leak != nil && (e != v.element || len(v.parts) == 0):
+		def.Eq.Tree = expr.Num(0)
 	}
 	return def
 }
@@ -203,42 +193,35 @@ func (v *variable) flows(e *element, tag string) []string {
 
 // conveyor passes over the settings that matter only behind a queue, or with
 // leak zones that differ, since both are refused.
-func (v *variable) conveyor(e, initial *element) *plain.Conveyor {
+func (v *variable) conveyor(e *element) *draft.Conveyor {
 	if e == nil {
 		return nil
 	}
 	m := v.in
 	v.refuseUnknown(e, strings.Fields("len capacity in_limit sample"))
 	m.noteUnknownAttributes(e, v.name, strings.Fields("exponential_leak discrete fifo batch_integrity one_at_a_time force_leak_fraction"))
-	bound := func(tag string) *expr.Node {
+	bound := func(tag string) draft.Equation {
 		if strings.EqualFold(e.get(tag), "INF") {
-			return nil
+			return draft.Equation{}
 		}
 		return m.equation(v.name, e.child(tag))
 	}
-	c := &plain.Conveyor{
+	c := &draft.Conveyor{
 		Transit: m.equation(v.name, e.child("len")), Capacity: bound("capacity"), InflowLimit: bound("in_limit"),
-		Exponential: e.isTrue("exponential_leak"),
+		Sample: m.equation(v.name, e.child("sample")), Exponential: e.isTrue("exponential_leak"), Discrete: e.isTrue("discrete"),
 	}
 	_, isFixed := numberIn(e.get("len"))
-	// Being discrete changes how the first contents are spread, and how the inflow is limited.
-	contents, isNumber := numberIn(initial.content())
-	startsEmpty := isNumber && contents == 0
-	switch sample := m.equation(v.name, e.child("sample")); {
-	case c.Transit == nil:
+	switch {
+	case c.Transit.Tree == nil:
 		m.fail(e.line, "%s: the conveyor has no transit time", v.name)
-	case e.isTrue("discrete") && m.Clock.DT != 1 && (!startsEmpty || c.InflowLimit != nil):
-		m.refuse(e.line, v.name, "a discrete conveyor that starts with contents or has an inflow limit, unless DT is 1")
 	case e.isTrue("fifo") && !isFixed:
 		m.refuse(e.line, v.name, "a first-in, first-out conveyor whose transit time is not a number")
-	case sample != nil && !isFixed && e.get("sample") != "1":
-		c.Transit = call("SAMPLE_WHEN", sample, c.Transit)
 	}
 	return c
 }
 
-func (v *variable) leak(whole bool) *plain.Leak {
-	leak := &plain.Leak{Start: v.in.number(v.element, "leak_start", 0), End: v.in.number(v.element, "leak_end", 1), Whole: whole}
+func (v *variable) leak(whole bool) *draft.Leak {
+	leak := &draft.Leak{Start: v.in.number(v.element, "leak_start", 0), End: v.in.number(v.element, "leak_end", 1), Whole: whole}
 	if leak.Start < 0 || leak.End < leak.Start || leak.End > 1 {
 		v.in.fail(v.line, "%s: a leak's zone must run forward between 0 and 1", v.name)
 	}
@@ -246,8 +229,8 @@ func (v *variable) leak(whole bool) *plain.Leak {
 }
 
 // rangeOf reads a <range> or a slider. It gives nil if that has no width.
-func rangeOf(e *element) *plain.Range {
-	r := &plain.Range{Min: math.Inf(-1), Max: math.Inf(1)}
+func rangeOf(e *element) *draft.Range {
+	r := &draft.Range{Min: math.Inf(-1), Max: math.Inf(1)}
 	least, hasMin := e.float("min")
 	most, hasMax := e.float("max")
 	if hasMin {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // Nothing here changes the run, so what cannot be read is left out of the picture.
@@ -44,22 +44,20 @@ func (m *module) addChart(graph *element) {
 	if kind := graph.get("type"); kind != "" && kind != "time_series" && kind != "area" {
 		return
 	}
-	chart, has := plain.Chart{Title: defaultTitle.ReplaceAllString(displayName(graph.get("title")), "")}, map[string]bool{}
+	chart := draft.Chart{Title: defaultTitle.ReplaceAllString(displayName(graph.get("title")), "")}
 	for plot := range graph.all("plot") {
-		for _, def := range m.entity(plot.child("entity").get("name")) {
-			if !has[def.Name] && def.Eq != nil {
-				chart.Variables, has[def.Name] = append(chart.Variables, def.Name), true
-			}
+		if name := m.entity(plot.child("entity").get("name")); name != "" {
+			chart.Variables = append(chart.Variables, name)
 		}
 	}
 	key := "chart " + strings.Join(chart.Variables, "\n")
-	if len(has) > 0 && !m.noted[key] {
+	if chart.Variables != nil && !m.noted[key] {
 		m.Charts, m.noted[key] = append(m.Charts, chart), true
 	}
 }
 
 func (m *module) addView(title string, elements []*element) {
-	view := plain.View{Name: cmp.Or(m.path, title)}
+	view := draft.View{Name: cmp.Or(m.path, title)}
 	places := map[string]int{} // by name, and for an alias by "#" and its uid
 	for _, e := range elements {
 		if item, key := m.item(e); item.Name != "" {
@@ -77,7 +75,7 @@ func (m *module) addView(title string, elements []*element) {
 	for _, e := range elements {
 		from, hasFrom := end(e.child("from"))
 		if to, hasTo := end(e.child("to")); e.tag == "connector" && hasFrom && hasTo {
-			view.Arrows = append(view.Arrows, plain.Arrow{From: from, To: to, Through: arcThrough(e, view.Items[from].At, view.Items[to].At)})
+			view.Arrows = append(view.Arrows, draft.Arrow{From: from, To: to, Through: arcThrough(e, view.Items[from].At, view.Items[to].At)})
 		}
 	}
 	if m.spend(m.model.line, len(elements)); len(view.Items) > 0 && m.err == nil {
@@ -86,7 +84,7 @@ func (m *module) addView(title string, elements []*element) {
 }
 
 // item gives an item with no name for an element that places nothing.
-func (m *module) item(e *element) (item plain.Item, key string) {
+func (m *module) item(e *element) (item draft.Item, key string) {
 	key = expr.Key(displayName(e.get("name")))
 	v := m.variables[key]
 	switch {
@@ -99,7 +97,7 @@ func (m *module) item(e *element) (item plain.Item, key string) {
 	}
 	at, ok := pointOf(e)
 	if !ok {
-		return plain.Item{}, key
+		return draft.Item{}, key
 	}
 	if v != nil && item.Name == "" {
 		item.Name, item.Ghost = v.target().name, item.Ghost || v.source != nil
@@ -107,21 +105,21 @@ func (m *module) item(e *element) (item plain.Item, key string) {
 	// With a size, x and y are the top left corner. Without one, they are the center.
 	item.Width, _ = e.float("width")
 	item.Height, _ = e.float("height")
-	item.At, item.Pipe = plain.Point{X: at.X + item.Width/2, Y: at.Y + item.Height/2}, pointsOf(e)
+	item.At, item.Pipe = draft.Point{X: at.X + item.Width/2, Y: at.Y + item.Height/2}, pointsOf(e)
 	if side := e.get("label_side"); slices.Contains([]string{"top", "bottom", "left", "right", "center"}, side) {
 		item.LabelSide = side
 	}
 	return item, key
 }
 
-func pointOf(e *element) (plain.Point, bool) {
+func pointOf(e *element) (draft.Point, bool) {
 	x, hasX := e.float("x")
 	y, hasY := e.float("y")
-	return plain.Point{X: x, Y: y}, hasX && hasY
+	return draft.Point{X: x, Y: y}, hasX && hasY
 }
 
-func pointsOf(e *element) []plain.Point {
-	var points []plain.Point
+func pointsOf(e *element) []draft.Point {
+	var points []draft.Point
 	for pt := range e.child("pts").all("pt") {
 		if p, ok := pointOf(pt); ok {
 			points = append(points, p)
@@ -133,7 +131,7 @@ func pointsOf(e *element) []plain.Point {
 // arcThrough gives the middle of a connector's arc, or nil if it is straight.
 // The arc leaves at an angle counted counterclockwise from the right, which
 // STELLA 10 gives as the point where it leaves.
-func arcThrough(connector *element, from, to plain.Point) *plain.Point {
+func arcThrough(connector *element, from, to draft.Point) *draft.Point {
 	if points := pointsOf(connector); len(points) > 2 {
 		return &points[len(points)/2]
 	}
@@ -150,5 +148,5 @@ func arcThrough(connector *element, from, to plain.Point) *plain.Point {
 		return nil
 	}
 	bulge := math.Tan(turn/2) / 2 // as a share of the chord
-	return &plain.Point{X: from.X + dx/2 + bulge*dy, Y: from.Y + dy/2 - bulge*dx}
+	return &draft.Point{X: from.X + dx/2 + bulge*dy, Y: from.Y + dy/2 - bulge*dx}
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -27,7 +29,7 @@ func writeModel(w io.Writer, m *plain.Model, views func(*restated) *element) err
 	}
 	r := restate(m)
 	if r.err != nil {
-		return &plain.Error{File: m.Draft.File, Err: r.err}
+		return &draft.Error{File: m.Draft.File, Err: r.err}
 	}
 	variables := tag("variables")
 	for _, def := range r.defs {
@@ -141,12 +143,12 @@ func simSpecs(m *plain.Model) *element {
 	if steps := math.Round(1 / c.DT); 1/steps == c.DT && len(dt.text) > 12 {
 		dt = leaf("dt", expr.Format(steps), "reciprocal", "true")
 	}
-	method := map[plain.Method]string{plain.Euler: "Euler", plain.RK2: "RK2", plain.RK4: "RK4"}[c.Method]
+	method := map[draft.Method]string{draft.Euler: "Euler", draft.RK2: "RK2", draft.RK4: "RK4"}[c.Method]
 	return tag("sim_specs", "method", method, "time_units", c.Units, "isee:save_interval", when(c.Every > 0, expr.Format(c.Every)), vendor+":seed", seed).
 		add(leaf("start", expr.Format(c.Start)), leaf("stop", expr.Format(c.Stop)), dt)
 }
 
-func tagOf(def *plain.Def) string {
+func tagOf(def *draft.Def) string {
 	switch {
 	case def.Kind == system.Stock:
 		return "stock"
@@ -158,18 +160,18 @@ func tagOf(def *plain.Def) string {
 
 // variable writes a graphical function that stands alone as Stella does: as an
 // auxiliary that holds it, which other equations read with LOOKUP.
-func (r *restated) variable(def *plain.Def) *element {
-	leak := cmp.Or(def.Leak, &plain.Leak{End: 1})
+func (r *restated) variable(def *draft.Def) *element {
+	leak := cmp.Or(def.Leak, &draft.Leak{End: 1})
 	e := tag(tagOf(def), "name", def.Name,
 		"leak_start", when(leak.Start != 0, expr.Format(leak.Start)), "leak_end", when(leak.End != 1, expr.Format(leak.End)),
 		vendor+":"+originalName, r.originals[def], vendor+":"+helperMark, when(def.Hidden, "true"), vendor+":"+tableMark, when(def.Kind == system.Table, "true"))
-	equation := func(name string, eq *expr.Node) *element {
-		if eq == nil {
+	equation := func(name string, eq draft.Equation) *element {
+		if eq.Tree == nil {
 			return nil
 		}
-		return leaf(name, spell(eq, def).String())
+		return leaf(name, spell(eq.Tree, def).String())
 	}
-	e.add(leaf("doc", def.About), equation("eqn", cmp.Or(def.Eq, expr.Num(0))), equation("init_eqn", def.Initial))
+	e.add(leaf("doc", def.About), cmp.Or(equation("eqn", def.Eq), leaf("eqn", "0")), equation("init_eqn", def.Initial))
 	for _, flow := range def.Inflows {
 		e.add(leaf("inflow", spellName(flow)))
 	}
@@ -177,7 +179,7 @@ func (r *restated) variable(def *plain.Def) *element {
 		e.add(leaf("outflow", spellName(flow)))
 	}
 	if g := def.Graph; g != nil {
-		e.add(tag("gf", "type", when(g.Kind != plain.Continuous, string(g.Kind))).add(scale("yscale", g.Y), list("xpts", g.X), list("ypts", g.Y)))
+		e.add(tag("gf", "type", when(g.Kind != draft.Continuous, string(g.Kind))).add(scale("yscale", g.Y), list("xpts", g.X), list("ypts", g.Y)))
 	}
 	if c := def.Conveyor; c != nil {
 		e.add(tag("conveyor", "exponential_leak", when(c.Exponential, "true")).
@@ -218,25 +220,25 @@ func spellName(name string) string {
 
 // spell gives a tree that prints as XMILE. Where that differs from our own
 // language, a part becomes a Name that holds its text.
-func spell(n *expr.Node, self *plain.Def) *expr.Node {
+func spell(n *expr.Node, self *draft.Def) *expr.Node {
 	if n.Op == expr.Name && n.Name == self.Name {
-		return name("SELF")
+		return expr.Named("SELF")
 	} else if n.Op == expr.Name {
-		return name(spellName(n.Name))
+		return expr.Named(spellName(n.Name))
 	}
 	out := expr.Apply(n.Op, slices.Clone(n.Args)...)
 	out.Name, out.Value = n.Name, n.Value
 	for i, arg := range n.Args {
 		// Programs differ on how tightly MOD binds, and some need brackets after ELSE.
 		if out.Args[i] = spell(arg, self); n.Op == expr.Mod && len(arg.Args) > 0 && arg.Op != expr.Mod || n.Op == expr.If && arg.Op == expr.If {
-			out.Args[i] = name("(" + out.Args[i].String() + ")")
+			out.Args[i] = expr.Named("(" + out.Args[i].String() + ")")
 		}
 	}
 	switch n.Op {
 	case expr.Mod:
-		return name("(" + out.Args[0].String() + " MOD " + out.Args[1].String() + ")")
+		return expr.Named("(" + out.Args[0].String() + " MOD " + out.Args[1].String() + ")")
 	case expr.Min, expr.Max: // as Calls, they are printed in pairs
-		return call(n.Op.String(), out.Args...)
+		return function.Call(n.Op.String(), out.Args...)
 	}
 	return out
 }

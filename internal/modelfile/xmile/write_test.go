@@ -15,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/modelfile/vensim"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/plaintest"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 )
@@ -76,14 +77,14 @@ func TestWhatHasBeenSetIsWritten(t *testing.T) {
 	for name, value := range map[string]float64{"stay": 1.5, "Waiting[old]": 25, "dropping out[young]": 0.4, "Staffing.places[1]": 5} {
 		m = must(m.With(name, value))
 	}
-	m = must(must(m.WithSeed(77)).WithClock(plain.Clock{Start: 1, Stop: 7, DT: 1.0 / 3, Every: 1, Method: plain.RK4, Units: "days"}))
+	m = must(must(m.WithSeed(77)).WithClock(draft.Clock{Start: 1, Stop: 7, DT: 1.0 / 3, Every: 1, Method: draft.RK4, Units: "days"}))
 	text := roundTrip(t, m)
 	if slices.Equal(before["stay"], run(t, m)["stay"]) {
 		t.Error("nothing was set")
 	}
 	wantParts(t, text, `<dt reciprocal="true">3</dt>`, `<conveyor><len>stay</len></conveyor>`, `<eqn>0.4</eqn><leak/>`,
 		`<stock name="Waiting old" lifesheet:original_name="Waiting[old]">`, `<range min="1" max="6"/>`)
-	if diff := cmp.Diff(m.Draft.Charts, must(open(text)).Draft.Charts); diff != "" {
+	if diff := cmp.Diff(m.Scalars.Charts, must(open(text)).Scalars.Charts); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -113,8 +114,8 @@ func TestVensimModelsReadBack(t *testing.T) {
 		luck = RANDOM 0 1()`)
 	text := write(t, m)
 	wantParts(t, text, "SMTH1(level, 2)", `<aux name="dt value">`, "<eqn>RANDOM(0, 1)</eqn>", `<flow name="other net flow"`)
-	for _, method := range []plain.Method{plain.Euler, plain.RK4} {
-		m := must(m.WithClock(plain.Clock{Stop: 6, DT: 0.25, Method: method}))
+	for _, method := range []draft.Method{draft.Euler, draft.RK4} {
+		m := must(m.WithClock(draft.Clock{Stop: 6, DT: 0.25, Method: method}))
 		want, got := run(t, m), run(t, must(open(write(t, m))))
 		got["dt"] = got["dt value"] // it would hide the DT that its PULSE needs
 		delete(got, "dt value")
@@ -136,21 +137,22 @@ func TestTextStaysText(t *testing.T) {
 
 // unnested gives each IF, smooth, delay and graph a variable of its own, since
 // SDEverywhere cannot read them inside one another, nor a graph with an equation.
-func unnested(d *plain.Draft) *plain.Model {
-	out := &plain.Draft{Clock: d.Clock}
+func unnested(d *draft.Draft) *plain.Model {
+	out := &draft.Draft{Clock: d.Clock, Dialect: d.Dialect}
 	var lift func(n *expr.Node) *expr.Node
 	lift = func(n *expr.Node) *expr.Node {
 		if n = n.Map(lift); n.Op != expr.If && !strings.HasPrefix(n.Name, "SMTH") && !strings.HasPrefix(n.Name, "DELAY") {
 			return n
 		}
-		out.Defs = append(out.Defs, &plain.Def{Name: fmt.Sprint("part_", len(out.Defs)), Kind: kinds["aux"], Eq: n})
-		return name(out.Defs[len(out.Defs)-1].Name)
+		out.Defs = append(out.Defs, &draft.Def{Name: fmt.Sprint("part_", len(out.Defs)), Kind: kinds["aux"], Eq: draft.Equation{Tree: n}})
+		return expr.Named(out.Defs[len(out.Defs)-1].Name)
 	}
 	for _, def := range d.Defs {
 		lifted := *def
-		if lifted.Eq = lift(def.Eq); def.Graph != nil {
-			out.Defs = append(out.Defs, &plain.Def{Name: def.Name + "_graph", Kind: kinds["gf"], Graph: def.Graph})
-			lifted.Eq, lifted.Graph = call(def.Name+"_graph", lifted.Eq), nil
+		if lifted.Eq.Tree = lift(def.Eq.Tree); def.Graph != nil {
+			out.Defs = append(out.Defs, &draft.Def{Name: def.Name + "_graph", Kind: kinds["gf"], Graph: def.Graph})
+			lifted.Eq.Tree = &expr.Node{Op: expr.Call, Name: def.Name + "_graph", Args: []*expr.Node{lifted.Eq.Tree}}
+			lifted.Graph = nil
 		}
 		out.Defs = append(out.Defs, &lifted)
 	}
@@ -159,10 +161,10 @@ func unnested(d *plain.Draft) *plain.Model {
 
 // The models of a clock are joined into one file, since SDEverywhere is slow to start.
 func TestSDEverywhereAgreesOnRandomModels(t *testing.T) {
-	for i, clock := range []plain.Clock{{Stop: 8, DT: 0.25}, {Start: 5, Stop: 15, DT: 0.5}} {
+	for i, clock := range []draft.Clock{{Stop: 8, DT: 0.25}, {Start: 5, Stop: 15, DT: 0.5}} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Parallel()
-			all := &plain.Draft{Clock: clock}
+			all := &draft.Draft{Dialect: draft.Lifesheet, Clock: clock}
 			for seed := 20 * i; seed < 20*i+20; seed++ {
 				source := strings.NewReplacer("rate_", fmt.Sprint("r", seed, "_"), "level_", fmt.Sprint("l", seed, "_"), "effect_", fmt.Sprint("e", seed, "_"),
 					"fill_", fmt.Sprint("f", seed, "_"), "drain_", fmt.Sprint("d", seed, "_")).Replace(plaintest.Source(uint64(seed), true))

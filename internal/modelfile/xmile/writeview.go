@@ -9,7 +9,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/modelfile/xmile/drawing"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/links"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -19,15 +20,15 @@ func (r *restated) views() *element {
 	written := map[string][]string{} // by the key of a variable's or an array's original name
 	for _, def := range r.defs {
 		if !def.Hidden {
-			key := plain.Key(cmp.Or(r.originals[def], def.Name))
-			written[key], written[plain.Key(def.Array)] = []string{def.Name}, append(written[plain.Key(def.Array)], def.Name)
+			key := draft.Key(cmp.Or(r.originals[def], def.Name))
+			written[key], written[draft.Key(def.Array)] = []string{def.Name}, append(written[draft.Key(def.Array)], def.Name)
 		}
 	}
 	views := slices.Clone(r.model.Draft.Views)
 	for i := range views {
 		views[i].Items = slices.Clone(views[i].Items)
 		for j, item := range views[i].Items {
-			if names := written[plain.Key(item.Name)]; len(names) == 1 {
+			if names := written[draft.Key(item.Name)]; len(names) == 1 {
 				views[i].Items[j].Name = names[0]
 			}
 		}
@@ -36,10 +37,10 @@ func (r *restated) views() *element {
 	var symbols strings.Builder
 	(&drawing.View{Out: &symbols}).Draw(d, diagram.Point{}, func(s *diagram.Symbol) (string, string) { return s.Name, spellName(s.Name) })
 	view := tag("view", "type", "stock_flow", "page_width", drawing.PageWidth, "page_height", drawing.PageHeight).add(&element{text: symbols.String()})
-	for i, chart := range r.model.Draft.Charts {
+	for i, chart := range r.model.Scalars.Charts {
 		graph := tag("graph", "type", "time_series", "title", chart.Title)
 		for _, variable := range chart.Variables {
-			for _, name := range written[plain.Key(variable)] {
+			for _, name := range written[draft.Key(variable)] {
 				graph.add(tag("plot", "index", strconv.Itoa(len(graph.children))).add(tag("entity", "name", spellName(name))))
 			}
 		}
@@ -48,31 +49,23 @@ func (r *restated) views() *element {
 	return tag("views").add(view)
 }
 
-// symbols gives each variable as written its symbol, and its arrows.
+// symbols gives each variable as written its symbol, and a connector from each
+// input of its equation. Stella takes none into a stock, or out of a conveyor.
 func (r *restated) symbols() *diagram.Diagram {
-	d, named := &diagram.Diagram{}, map[string]*diagram.Symbol{}
+	d, shown := &diagram.Diagram{}, &draft.Draft{}
+	var nodes []int
 	for i, def := range r.defs {
 		kind := map[string]diagram.Kind{"stock": diagram.Stock, "flow": diagram.Flow, "aux": diagram.Auxiliary}[tagOf(def)]
-		if kind == diagram.Auxiliary && (def.Eq == nil || def.Eq.Op == expr.Number) {
+		if kind == diagram.Auxiliary && (def.Eq.Tree == nil || def.Eq.Tree.Op == expr.Number) {
 			kind = diagram.Constant
 		}
-		named[plain.Key(def.Name)] = d.Add(diagram.Symbol{Kind: kind, Name: def.Name, Slot: i})
+		d.Add(diagram.Symbol{Kind: kind, Name: def.Name, Slot: i})
+		visible := *def
+		visible.Hidden = false
+		shown.Defs, nodes = append(shown.Defs, &visible), append(nodes, i)
 	}
-	for i, def := range r.defs {
-		s := d.Symbols[i]
-		for _, name := range def.Inflows {
-			cmp.Or(named[plain.Key(name)], &diagram.Symbol{}).To = s
-		}
-		for _, name := range def.Outflows {
-			cmp.Or(named[plain.Key(name)], &diagram.Symbol{}).From = s
-		}
-		for _, eq := range []*expr.Node{def.Eq, def.Initial} {
-			for n := range cmp.Or(eq, &expr.Node{}).All() {
-				if from := named[plain.Key(n.Name)]; from != nil && n.Op == expr.Name && def.Kind != system.Stock {
-					d.Connect(from, s, false)
-				}
-			}
-		}
-	}
+	d.AddLinks(links.New(shown), nodes, d.Symbols, func(l links.Link) bool {
+		return l.Role != links.Belt && r.defs[l.Target].Kind != system.Stock
+	})
 	return d
 }

@@ -1,5 +1,5 @@
 // Package array unrolls arrays into scalar definitions, named as
-// people[north,young], for every reader of model files. It knows no file format.
+// people[north,young]. It knows no file format.
 //
 // An equation reads an array by its bare name or through an expr.Index. A
 // subscript is an element, a dimension, an equation for a place counted from 1,
@@ -17,47 +17,30 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
-
-// Variable is one equation of a file: that of a scalar, or of some elements of
-// an array. An array may have several, all with its Name.
-type Variable struct {
-	plain.Def
-	// Dimensions are the array's, where the file declares them.
-	Dimensions []string
-	// Subscripts has a dimension or an element for each of the array's
-	// dimensions. Without it, the equation is for all of Dimensions.
-	Subscripts []string
-	// Except lists elements to leave out, each item in the form of Subscripts.
-	Except [][]string
-	// Default makes the equation give way to the array's others.
-	Default bool
-	// Values, if set, stands for Eq with a number for each element, the last
-	// subscript changing fastest.
-	Values []float64
-}
 
 // Name gives the name of an element.
 func Name(array string, subscripts []string) string {
 	return array + "[" + strings.Join(subscripts, ",") + "]"
 }
 
-// Unroll gives scalar definitions for all of a model's variables. An array's
-// elements stand together, in the order of its dimensions. An error is a
-// *plain.Error in the named file.
-func Unroll(file string, dims []Dimension, vars []Variable) ([]*plain.Def, error) {
+// Unroll gives a copy of a resolved draft with a definition for each element of
+// its arrays. An array's elements stand together, in the order of its
+// dimensions. An error is a *draft.Error.
+func Unroll(d *draft.Draft) (*draft.Draft, error) {
 	u := &unroller{
 		dims: map[string]*dimension{}, elements: map[string]binding{}, ambiguous: map[string]bool{},
 		arrays: map[string]*array{}, scalars: map[string]bool{}, keys: map[string]string{},
 		held: map[[2]*dimension]bool{}, room: limit.PlainTerms,
 	}
-	defs, err := u.unroll(dims, vars)
-	if e, ok := errors.AsType[*plain.Error](err); ok {
-		e.File = file
+	out := *d
+	err := u.unroll(&out)
+	if e, ok := errors.AsType[*draft.Error](err); ok {
+		e.File = d.File
 	}
-	return defs, err
+	return &out, err
 }
 
 type unroller struct {
@@ -73,10 +56,10 @@ type unroller struct {
 	err       error
 
 	// The element that is being defined.
-	def   *plain.Def
+	def   *draft.Def
 	bound []binding
 	loops map[site]*cursor
-	parts []*plain.Def // made by once
+	parts []*draft.Def // made by once
 }
 
 type array struct {
@@ -88,53 +71,66 @@ type array struct {
 
 // element is a scalar to be defined. A variable that is no array is one too.
 type element struct {
-	*Variable
+	*draft.Def
 	labels []string
 	places []int // along the array's axes
 	bound  []binding
-	// Its place among the elements of its Variable, and their number.
+	// Its place among the elements of its Def, and their number.
 	nth, of int
 }
 
 func id(keys []string) string { return strings.Join(keys, "\x00") }
 
-func (u *unroller) unroll(dims []Dimension, vars []Variable) ([]*plain.Def, error) {
-	if err := u.addDimensions(dims); err != nil {
-		return nil, err
+func (u *unroller) unroll(d *draft.Draft) error {
+	if err := u.addDimensions(d.Dimensions); err != nil {
+		return err
 	}
+	written := d.Defs
 	for _, defaults := range []bool{false, true} {
-		for i := range vars {
-			if v := &vars[i]; v.Default == defaults {
-				if err := u.declare(v); err != nil {
-					return nil, at(v.Line, v.Name, err)
-				}
+		for _, v := range written {
+			if v.Default != defaults {
+				continue
+			}
+			if err := u.declare(v); err != nil {
+				return at(v.Line, v.Name, err)
 			}
 		}
 	}
-	var defs []*plain.Def
-	for i := range vars {
-		elements := []element{{Variable: &vars[i]}}
-		if a := u.arrays[u.key(vars[i].Name)]; a != nil {
+	d.Defs = nil
+	for _, v := range written {
+		elements := []element{{Def: v}}
+		if a := u.arrays[u.key(v.Name)]; a != nil {
 			elements, a.elements = a.elements, nil
 			slices.SortStableFunc(elements, func(a, b element) int { return slices.Compare(a.places, b.places) })
 		}
 		for _, e := range elements {
 			before := u.room
-			defs = append(defs, u.define(e)...)
+			d.Defs = append(d.Defs, u.define(e))
+			d.Defs = append(d.Defs, u.parts...)
 			// The first element shows whether there is room for the rest.
 			if e.nth == 0 {
 				u.afford(e.of-1, before-u.room)
 			}
 			if u.err != nil {
-				return nil, at(e.Line, u.def.Name, u.err)
+				return at(e.Line, u.def.Name, u.err)
 			}
 		}
 	}
-	return defs, nil
+	for i, v := range d.Timing {
+		if v == nil {
+			continue
+		}
+		d.Timing[i] = u.define(element{Def: v})
+		d.Defs = append(d.Defs, u.parts...)
+		if u.err != nil {
+			return at(v.Line, v.Name, u.err)
+		}
+	}
+	return nil
 }
 
 // declare notes a scalar's name, or the elements that an equation defines.
-func (u *unroller) declare(v *Variable) error {
+func (u *unroller) declare(v *draft.Def) error {
 	key, subs := u.key(v.Name), v.Subscripts
 	if len(subs) == 0 {
 		subs = v.Dimensions
@@ -210,9 +206,9 @@ func (u *unroller) lists(subs []string, declared []*dimension, whole bool) (list
 	return lists, count, nil
 }
 
-func (u *unroller) addElements(a *array, v *Variable, count int, lists, declared []*dimension, except [][]*dimension) error {
+func (u *unroller) addElements(a *array, v *draft.Def, count int, lists, declared []*dimension, except [][]*dimension) error {
 	for nth := range count {
-		e := element{Variable: v, nth: nth, of: count}
+		e := element{Def: v, nth: nth, of: count}
 		var keys []string
 		stride := count
 		for i, list := range lists {
@@ -240,25 +236,25 @@ func (u *unroller) addElements(a *array, v *Variable, count int, lists, declared
 	return nil
 }
 
-// define gives an element's definition, and after it any hidden ones that it needs.
-func (u *unroller) define(e element) []*plain.Def {
-	def := e.Def
-	u.def, u.bound, u.parts = &def, e.bound, nil
+// define gives an element's definition, and leaves in parts any hidden ones that it needs.
+func (u *unroller) define(e element) *draft.Def {
+	named := *e.Def
+	named.Dimensions, named.Except, named.Default, named.Values = nil, nil, false, nil
 	if e.labels != nil {
-		def.Array, def.Subscripts = u.arrays[u.key(e.Name)].name, e.labels
-		def.Name = Name(def.Array, e.labels)
-		// An equation for many elements is shown as it is for this one.
-		if len(e.bound) > 0 {
-			def.Text = ""
-		}
+		named.Array, named.Subscripts = u.arrays[u.key(e.Name)].name, e.labels
+		named.Name = Name(named.Array, e.labels)
 	}
-	def.Eq, def.Initial, def.Rate = u.scalar(e.Eq), u.scalar(e.Initial), u.scalar(e.Rate)
-	def.Conveyor = e.Conveyor.Map(u.scalar)
+	u.def, u.bound, u.parts = &named, e.bound, nil
+	def := named.Map(u.scalar)
 	if e.Values != nil {
-		def.Eq, def.Text = expr.Num(e.Values[e.nth]), ""
+		def.Eq.Tree = expr.Num(e.Values[e.nth])
+	}
+	// An equation for many elements is shown as it is for this one.
+	if len(e.bound) > 0 || e.Values != nil {
+		def.Eq.Text = ""
 	}
 	def.Inflows, def.Outflows = u.flows(e.Inflows), u.flows(e.Outflows)
-	return append([]*plain.Def{&def}, u.parts...)
+	return def
 }
 
 // flows names the elements of some flows that belong to the stock's element.
@@ -273,7 +269,7 @@ func (u *unroller) flows(names []string) []string {
 		}
 		ref := &expr.Node{Op: expr.Index, Name: name}
 		for _, axis := range a.axes {
-			ref.Args = append(ref.Args, &expr.Node{Op: expr.Name, Name: axis.Name})
+			ref.Args = append(ref.Args, expr.Named(axis.Name))
 		}
 		for _, term := range u.terms(ref, false) {
 			flows = append(flows, term.Name)
@@ -292,12 +288,12 @@ func (u *unroller) once(n *expr.Node) *expr.Node {
 	if u.count++; u.count > limit.PlainVariables && u.err == nil {
 		u.err = ErrTooManyElements
 	}
-	part := &plain.Def{
-		Name: fmt.Sprintf("%s (part %d)", u.def.Name, len(u.parts)+1), Kind: system.Auxiliary, Eq: n,
-		Module: u.def.Module, Hidden: true, Line: u.def.Line, Locate: u.def.Locate,
+	part := &draft.Def{
+		Name: fmt.Sprintf("%s (part %d)", u.def.Name, len(u.parts)+1), Kind: system.Auxiliary,
+		Eq: draft.Equation{Tree: n, Locate: u.def.Eq.Locate}, Module: u.def.Module, Hidden: true, Line: u.def.Line,
 	}
 	u.parts = append(u.parts, part)
-	return &expr.Node{Op: expr.Name, Name: part.Name}
+	return expr.Named(part.Name)
 }
 
 // key is expr.Key, worked out once for each spelling.
@@ -349,7 +345,7 @@ func (u *unroller) fail(format string, args ...any) *expr.Node {
 }
 
 func at(line int, name string, err error) error {
-	return &plain.Error{Line: line, Err: fmt.Errorf("%s: %w", name, err)}
+	return &draft.Error{Line: line, Err: fmt.Errorf("%s: %w", name, err)}
 }
 
 func subscripts(n int) string { return message.Count(n, "subscript") }

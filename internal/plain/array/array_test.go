@@ -1,4 +1,4 @@
-package array
+package array_test
 
 import (
 	"errors"
@@ -11,16 +11,19 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/array"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-var testDims = []Dimension{
+var testDims = []draft.Dimension{
 	{Name: "Region", Elements: []string{"north", "south"}},
 	{Name: "Area", Elements: []string{"north", "south"}},
 	{Name: "Age", Elements: []string{"young", "adult", "old"}},
 	{Name: "Grown", Elements: []string{"adult", "old"}, Subrange: true},
-	{Name: "Before", Elements: []string{"young", "adult"}, Subrange: true, Maps: []Mapping{{To: "Grown"}}},
-	{Name: "Class", Elements: []string{"pupil", "voter"}, Maps: []Mapping{{To: "Age", Order: []string{"young", "Grown"}}}},
+	{Name: "Before", Elements: []string{"young", "adult"}, Subrange: true, Maps: []draft.Mapping{{To: "Grown"}}},
+	{Name: "Class", Elements: []string{"pupil", "voter"}, Maps: []draft.Mapping{{To: "Age", Order: []string{"young", "Grown"}}}},
 	{Name: "Four", Size: 4},
 	{Name: "Thousand", Size: 1000},
 }
@@ -28,7 +31,7 @@ var testDims = []Dimension{
 var testToken = regexp.MustCompile(`\d+\.?\d*|[\pL.]+|\S`)
 
 // variable makes one from "name Dim Dim" and an equation.
-func variable(t *testing.T, left, equation string) Variable {
+func variable(t *testing.T, left, equation string) *draft.Def {
 	t.Helper()
 	var tokens []expr.Token
 	for _, text := range testToken.FindAllString(equation, -1) {
@@ -45,17 +48,17 @@ func variable(t *testing.T, left, equation string) Variable {
 		t.Fatal(err)
 	}
 	words := strings.Fields(left)
-	return Variable{Def: plain.Def{Name: words[0], Kind: system.Auxiliary, Eq: eq, Line: 7}, Dimensions: words[1:]}
+	return &draft.Def{Name: words[0], Kind: system.Auxiliary, Eq: draft.Equation{Tree: eq}, Line: 7, Dimensions: words[1:]}
 }
 
-func unroll(t *testing.T, more ...Variable) ([]*plain.Def, error) {
+func unroll(t *testing.T, more ...*draft.Def) ([]*draft.Def, error) {
 	t.Helper()
-	values := func(left string, values ...float64) Variable {
+	values := func(left string, values ...float64) *draft.Def {
 		v := variable(t, left, "0")
 		v.Values = values
 		return v
 	}
-	return Unroll("f", testDims, append([]Variable{
+	return unrolled(testDims, append([]*draft.Def{
 		values("people Region Age", 1, 2, 3, 40, 50, 60), values("price Region", 10, 100), values("score Four", 6, 2, 8, 2),
 		values("moves Region Region", 1, 2, 3, 4), values("fee Class", 5, 9), variable(t, "pick", "2.5"),
 	}, more...))
@@ -99,7 +102,7 @@ func TestValues(t *testing.T) {
 			t.Errorf("%s: %v", c[1], err)
 			continue
 		}
-		m, err := plain.Build(&plain.Draft{Defs: defs, Clock: plain.Clock{DT: 1}})
+		m, err := plain.Build(&draft.Draft{Dialect: draft.Lifesheet, Defs: defs, Clock: draft.Clock{DT: 1}})
 		if err != nil {
 			t.Errorf("%s: %v", c[1], err)
 			continue
@@ -131,7 +134,7 @@ func TestPiecesStocksAndGraphs(t *testing.T) {
 	}
 	var got []string
 	for _, def := range defs[19:] {
-		got = append(got, strings.Join(append(append([]string{def.Name, def.Eq.String()}, def.Inflows...), def.Outflows...), " "))
+		got = append(got, strings.Join(append(append([]string{def.Name, def.Eq.Tree.String()}, def.Inflows...), def.Outflows...), " "))
 	}
 	want := `x[north,young] 1
 x[north,adult] 1
@@ -190,7 +193,15 @@ func TestHugeArraysAreRefusedInLittleMemory(t *testing.T) {
 			t.Errorf("%s = %s took %d bytes", c[0], c[1], used)
 		}
 	}
-	if _, err := Unroll("f", []Dimension{{Name: "Huge", Size: 1e9}}, nil); !errors.Is(err, ErrTooManyElements) {
+	if _, err := unrolled([]draft.Dimension{{Name: "Huge", Size: 1e9}}, nil); !errors.Is(err, array.ErrTooManyElements) {
 		t.Errorf("a dimension of a billion: got %v", err)
 	}
+}
+
+func unrolled(dims []draft.Dimension, defs []*draft.Def) ([]*draft.Def, error) {
+	d, err := function.Resolve(&draft.Draft{File: "f", Dialect: draft.XMILE, Dimensions: dims, Defs: defs})
+	if err == nil {
+		d, err = array.Unroll(d)
+	}
+	return d.Defs, err
 }

@@ -5,32 +5,11 @@ import (
 	"strconv"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
-// Dimension is a list of elements. One whose elements all belong to another
-// can stand for a part of that one, so a subrange or an alias needs nothing
-// but its elements.
-type Dimension struct {
-	Name     string
-	Line     int
-	Elements []string
-	Size     int // of a dimension with no Elements, which are then 1, 2, 3...
-	Maps     []Mapping
-	// Subrange says that an element's number is its place in the largest
-	// dimension that holds this one, as in Vensim, and not its place in this one.
-	Subrange bool
-}
-
-// Mapping lets a dimension be a subscript in an equation for another.
-type Mapping struct {
-	To string
-	// Order has an element or a subrange of To for each element of the mapped
-	// dimension. Without it, the elements pair off in order.
-	Order []string
-}
-
 type dimension struct {
-	Dimension
+	draft.Dimension
 	keys   []string
 	places map[string]int // by key, counted from 0
 	family *dimension     // in which its elements are numbered
@@ -65,7 +44,7 @@ func (b binding) label() string { return b.dim.Elements[b.place] }
 // number is the element's value in an equation.
 func (b binding) number() int { return b.dim.family.places[b.key()] + 1 }
 
-func (u *unroller) addDimensions(dims []Dimension) error {
+func (u *unroller) addDimensions(dims []draft.Dimension) error {
 	room := limit.PlainVariables
 	for _, given := range dims {
 		if room -= max(given.Size, len(given.Elements)); room < 0 {
@@ -89,7 +68,7 @@ func (u *unroller) addDimensions(dims []Dimension) error {
 	return nil
 }
 
-func (u *unroller) addDimension(given Dimension) error {
+func (u *unroller) addDimension(given draft.Dimension) error {
 	d := &dimension{Dimension: given, places: map[string]int{}}
 	d.family = d
 	if len(d.Elements) == 0 {
@@ -121,7 +100,7 @@ func (u *unroller) addDimension(given Dimension) error {
 	return nil
 }
 
-func (u *unroller) addMapping(d *dimension, given Mapping) error {
+func (u *unroller) addMapping(d *dimension, given draft.Mapping) error {
 	m := mapping{u.dims[u.key(given.To)], map[string]int{}}
 	if m.to == nil {
 		return fmt.Errorf("it is mapped to %s, which is not a dimension", given.To)
@@ -183,7 +162,7 @@ func (u *unroller) choices(name string, axis *dimension) (*dimension, error) {
 			return nil, fmt.Errorf("%s is neither a dimension nor an element of one", name)
 		}
 	}
-	return &dimension{Dimension: Dimension{Elements: []string{b.label()}}, keys: []string{b.key()}, places: map[string]int{b.key(): 0}, family: b.dim.family}, nil
+	return &dimension{Dimension: draft.Dimension{Elements: []string{b.label()}}, keys: []string{b.key()}, places: map[string]int{b.key(): 0}, family: b.dim.family}, nil
 }
 
 // elementOf finds an element of d by its name, which may be written after the

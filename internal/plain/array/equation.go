@@ -5,13 +5,11 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 )
 
 // scalar gives the equation of the element that is being defined.
 func (u *unroller) scalar(n *expr.Node) *expr.Node {
-	if n == nil {
-		return nil
-	}
 	if !u.spend(1) {
 		return expr.Num(0)
 	}
@@ -22,9 +20,9 @@ func (u *unroller) scalar(n *expr.Node) *expr.Node {
 		return u.name(n)
 	case reduces(n):
 		return u.reduce(n)
-	case n.Op == expr.Call && len(n.Args) == 1 && u.arrayOf(n) != nil:
+	case n.Op == expr.Call && len(n.Args) == 1 && function.Of(n) == nil && u.arrayOf(n) != nil:
 		graph := u.reference(&expr.Node{Op: expr.Name, Name: n.Name, Pos: n.Pos})
-		return &expr.Node{Op: expr.Call, Name: "LOOKUP", Pos: n.Pos, Args: []*expr.Node{graph, u.scalar(n.Args[0])}}
+		return function.Call(function.Lookup, graph, u.scalar(n.Args[0]))
 	case isRange(n):
 		if l := u.loops[site{n, 0}]; l != nil {
 			return expr.Num(float64(l.number()))

@@ -3,9 +3,9 @@ package array
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 )
 
 // Over makes the subscript *:dimension, which Vensim writes dimension!.
@@ -13,7 +13,7 @@ func Over(dimension *expr.Node) *expr.Node {
 	return &expr.Node{Op: expr.Call, Name: ":", Args: []*expr.Node{star, dimension}}
 }
 
-var star = &expr.Node{Op: expr.Name, Name: "*"}
+var star = expr.Named("*")
 
 func isStar(n *expr.Node) bool { return n.Op == expr.Name && n.Name == "*" }
 
@@ -41,20 +41,17 @@ func (c *cursor) key() string { return c.dim.keys[c.first+c.step] }
 
 func (c *cursor) number() int { return binding{c.dim, c.first + c.step}.number() }
 
-// IsFunction reports whether Unroll takes a call of this name for a function
-// of whole arrays.
-func IsFunction(name string) bool {
-	return slices.Contains([]string{"SUM", "PROD", "MEAN", "MIN", "MAX", "SIZE", "STDDEV", "RANK"}, strings.ToUpper(name))
+func reduces(n *expr.Node) bool {
+	f := function.Of(n)
+	return f != nil && f.Reduces != "" && len(n.Args) > 0
 }
 
-func reduces(n *expr.Node) bool { return n.Op == expr.Call && len(n.Args) > 0 && IsFunction(n.Name) }
-
 func (u *unroller) reduce(n *expr.Node) *expr.Node {
-	function := strings.ToUpper(n.Name)
-	if d := u.dims[u.key(n.Args[0].Name)]; function == "SIZE" && d != nil && n.Args[0].Op == expr.Name && u.arrayOf(n.Args[0]) == nil {
+	how := function.Of(n).Reduces
+	if d := u.dims[u.key(n.Args[0].Name)]; how == "SIZE" && d != nil && n.Args[0].Op == expr.Name && u.arrayOf(n.Args[0]) == nil {
 		return expr.Num(float64(len(d.keys)))
 	}
-	if function == "RANK" {
+	if how == "RANK" {
 		return u.rank(n)
 	}
 	var terms []*expr.Node
@@ -66,19 +63,19 @@ func (u *unroller) reduce(n *expr.Node) *expr.Node {
 	switch {
 	case u.err != nil:
 		return expr.Num(0)
-	case function == "SIZE":
+	case how == "SIZE":
 		return expr.Num(count)
-	case function == "SUM":
+	case how == "SUM":
 		return chain(expr.Add, terms, 0)
-	case function == "PROD":
+	case how == "PROD":
 		return chain(expr.Mul, terms, 1)
 	case len(terms) == 0:
-		return u.fail("it takes the %s of no elements", function)
-	case function == "MIN":
+		return u.fail("it takes the %s of no elements", how)
+	case how == "MIN":
 		return chain(expr.Min, terms, 0)
-	case function == "MAX":
+	case how == "MAX":
 		return chain(expr.Max, terms, 0)
-	case function == "MEAN":
+	case how == "MEAN":
 		return expr.Apply(expr.Div, chain(expr.Add, terms, 0), expr.Num(count))
 	}
 	var copies []*expr.Node

@@ -52,7 +52,7 @@ func Extents(ctx context.Context, m *plain.Model, progress func(done, total int)
 // else its stocks and then its flows. A model with neither gets its auxiliaries.
 func Plan(m *plain.Model, extents []Extent) []Chart {
 	var charts []Chart
-	for _, own := range m.Draft.Charts {
+	for _, own := range m.Scalars.Charts {
 		var vars []*system.Var
 		for _, name := range own.Variables {
 			vars = append(vars, Named(m, name)...)

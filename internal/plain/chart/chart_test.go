@@ -7,6 +7,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 func build(t *testing.T, text string) *plain.Model {
@@ -69,7 +70,7 @@ func TestThinningKeepsAPulseAndBothEnds(t *testing.T) {
 	m := build(t, "[auxiliaries]\nx = \"PULSE(5, 333) - PULSE(7, 335)\"")
 	slot := m.Named("x").Slot
 	curves, err := Curves(t.Context(), m, []int{slot}, 10, nil)
-	for _, want := range []plain.Point{{}, {X: 333, Y: 5}, {X: 335, Y: -7}, {X: 1000}} {
+	for _, want := range []draft.Point{{}, {X: 333, Y: 5}, {X: 335, Y: -7}, {X: 1000}} {
 		if err != nil || len(curves[slot]) > 22 || !slices.Contains(curves[slot], want) {
 			t.Errorf("%v lacks %v, or is not thin: %v", curves[slot], want, err)
 		}

@@ -4,18 +4,19 @@ import (
 	"context"
 
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // Curves runs a model, and gives by slot the points of some variables over
 // time. A long run is cut into so many columns, and only the lowest and the
 // highest point of each is kept, so that no pulse is lost.
-func Curves(ctx context.Context, m *plain.Model, slots []int, columns int, progress func(done, total int)) (map[int][]plain.Point, error) {
-	curves := make([][]plain.Point, len(slots))
+func Curves(ctx context.Context, m *plain.Model, slots []int, columns int, progress func(done, total int)) (map[int][]draft.Point, error) {
+	curves := make([][]draft.Point, len(slots))
 	last := m.Clock.Steps()
 	width := (last + columns) / columns // in steps
 	err := each(ctx, m, progress, func(r *plain.Run) error {
 		for i, slot := range slots {
-			p := plain.Point{X: r.Time(), Y: r.Values[slot]}
+			p := draft.Point{X: r.Time(), Y: r.Values[slot]}
 			if inColumn := r.Step() % width; inColumn < 2 || r.Step() == last {
 				curves[i] = append(curves[i], p)
 				continue
@@ -30,7 +31,7 @@ func Curves(ctx context.Context, m *plain.Model, slots []int, columns int, progr
 		}
 		return nil
 	})
-	bySlot := map[int][]plain.Point{}
+	bySlot := map[int][]draft.Point{}
 	for i, slot := range slots {
 		bySlot[slot] = curves[i]
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -36,7 +37,7 @@ func (t Table) columns() (vars []*system.Var, names []string) {
 }
 
 // rows writes what row appends at each step that a clock saves.
-func (t Table) rows(ctx context.Context, out *bufio.Writer, clock plain.Clock, row func([]byte, *plain.Run) []byte) error {
+func (t Table) rows(ctx context.Context, out *bufio.Writer, clock draft.Clock, row func([]byte, *plain.Run) []byte) error {
 	var line []byte
 	steps := clock.Steps() + 1
 	err := t.Model.Each(ctx, func(r *plain.Run) (err error) {
@@ -89,7 +90,7 @@ type Header struct {
 		Stop   float64      `json:"stop"`
 		DT     float64      `json:"dt"`
 		Units  string       `json:"units"`
-		Method plain.Method `json:"method"`
+		Method draft.Method `json:"method"`
 	} `json:"time"`
 	// Constants has every number that can be set, initial values and SEED too.
 	Constants map[string]float64 `json:"constants"`

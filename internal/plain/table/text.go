@@ -60,7 +60,7 @@ func (t Table) Text(ctx context.Context, w io.Writer, brief bool, terms message.
 	if err := t.rows(ctx, out, clock, func(line []byte, r *plain.Run) []byte {
 		line = fmt.Appendf(line, "%*s", widths[0], clock.Brief(r.Time()))
 		for i, v := range vars {
-			line = fmt.Appendf(line, " %*s", widths[i+1]-1, plain.Brief(r.Values[v.Slot]))
+			line = fmt.Appendf(line, " %*s", widths[i+1]-1, expr.Brief(r.Values[v.Slot]))
 		}
 		return append(line, '\n')
 	}); err != nil {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
-	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/sweep"
@@ -116,7 +116,7 @@ func (b book) charted() (charted []int, flat []string) {
 		if all = append(all, m); slices.Min(means) < slices.Max(means) {
 			charted = append(charted, m)
 		} else {
-			flat = append(flat, v.Label+" = "+plain.Brief(means[0]))
+			flat = append(flat, v.Label+" = "+expr.Brief(means[0]))
 		}
 	}
 	if len(charted) == 0 {

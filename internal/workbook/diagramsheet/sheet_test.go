@@ -8,6 +8,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 	"github.com/lifesheet/lifesheet/internal/workbook/diagramsheet"
 	"github.com/lifesheet/lifesheet/internal/workbook/plainbook"
@@ -19,17 +20,17 @@ func sample(t *testing.T) []byte {
 	numbers := strings.Fields("0 1000 999.96 -12345.5 9999999 1e7 -1.2345e12 9.996e8 0.12345 0.001 0.0001 0.00012345 1e-5 -6.674e-11 2.5e200 1.0005")
 	text := "format = 2\nname = 'sample'\ntime = { start = 0, stop = 4, dt = 1 }\nstocks = { water = 8 }\n" +
 		"flows = { drain = { from = 'water', equation = 'water / 4' } }\n[constants]\n"
-	view := plain.View{Items: []plain.Item{{Name: "water"}, {Name: "drain", At: plain.Point{X: 80}, Pipe: []plain.Point{{X: 22}, {X: 140}}}}}
+	view := draft.View{Items: []draft.Item{{Name: "water"}, {Name: "drain", At: draft.Point{X: 80}, Pipe: []draft.Point{{X: 22}, {X: 140}}}}}
 	for i, number := range numbers {
 		name := fmt.Sprintf("a_name_that_needs_two_lines_%d", i)
 		text += name + " = " + number + "\n"
-		view.Items = append(view.Items, plain.Item{Name: name, At: plain.Point{X: float64(150 * i), Y: 100}})
+		view.Items = append(view.Items, draft.Item{Name: name, At: draft.Point{X: float64(150 * i), Y: 100}})
 	}
 	file, err := toml.Parse("sample.toml", text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	file.Plain.Views = []plain.View{view}
+	file.Plain.Views = []draft.View{view}
 	m, err := plain.Build(file.Plain)
 	if err != nil {
 		t.Fatal(err)

@@ -11,6 +11,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -67,7 +68,7 @@ func (b *book) aboutReading(s *parts.About) {
 		s.Paragraph("The model", clip(m.About, 2000))
 	}
 	step := "Each row works out its flows from its stocks. Then every stock moves at once: next stock = stock + DT * (inflows - outflows)."
-	if m.Clock.Method != plain.Euler {
+	if m.Clock.Method != draft.Euler {
 		step = "Each row works out its flows from its stocks, and again at trial points within the step, in the stages at the right of the Model sheet. " +
 			"Then every stock moves by DT times their weighted mean, so the flows of one row alone do not give the next."
 	}

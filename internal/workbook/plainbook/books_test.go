@@ -16,6 +16,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/plaintest"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 )
@@ -44,7 +45,7 @@ func load(name string) *plain.Model {
 	return must(parse(name, text))
 }
 
-func clocked(m *plain.Model, change func(*plain.Clock)) *plain.Model {
+func clocked(m *plain.Model, change func(*draft.Clock)) *plain.Model {
 	clock := m.Clock
 	change(&clock)
 	return must(m.WithClock(clock))
@@ -71,15 +72,15 @@ func TestEveryFeatureRecalculates(t *testing.T) {
 	books := map[string][]byte{
 		"features":      write(t, features, Options{}),
 		"at a time":     write(t, features, Options{Time: new(7.25)}),
-		"rk2":           write(t, clocked(features, func(c *plain.Clock) { c.Method = plain.RK2 }), Options{Time: new(12.0)}),
-		"rk4 by tenths": write(t, clocked(features, func(c *plain.Clock) { c.Method, c.DT, c.Stop = plain.RK4, 0.1, 5 }), Options{}),
+		"rk2":           write(t, clocked(features, func(c *draft.Clock) { c.Method = draft.RK2 }), Options{Time: new(12.0)}),
+		"rk4 by tenths": write(t, clocked(features, func(c *draft.Clock) { c.Method, c.DT, c.Stop = draft.RK4, 0.1, 5 }), Options{}),
 		"regions":       write(t, load("regions.xmile"), Options{}),
 		"conveyors":     write(t, load("conveyors.xmile"), Options{}),
 		"one row":       write(t, must(parse("m", fmt.Sprintf(lone, 0, "stocks.s = 1"))), Options{}),
 		"one constant":  write(t, must(parse("m", fmt.Sprintf(lone, 1, "constants.k = 1"))), Options{}),
 	}
 	for _, name := range builtin.PlainNames() {
-		books[name] = write(t, clocked(load(name), func(c *plain.Clock) { c.Stop = 10 }), Options{Time: new(9.0)})
+		books[name] = write(t, clocked(load(name), func(c *draft.Clock) { c.Stop = 10 }), Options{Time: new(9.0)})
 	}
 	for name, data := range books {
 		if findings := slices.Concat(testkit.Lint(data), testkit.Errors(testkit.Open(t, data))); findings != nil {
@@ -137,7 +138,7 @@ func TestSameBytesEachTime(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	t.Parallel()
-	ring := func(stocks int, c plain.Clock) *plain.Model {
+	ring := func(stocks int, c draft.Clock) *plain.Model {
 		text := fmt.Sprintf(lone, 1, "")
 		for i := range stocks {
 			text += fmt.Sprintf("stocks.s%d = 1\nflows.f%[1]d = { from = 's%[1]d', equation = 's%[1]d' }\n", i)
@@ -149,11 +150,11 @@ func TestLimits(t *testing.T) {
 		cancel() // a workbook that is not refused then stops at once
 		return Write(ctx, io.Discard, m, o).Error()
 	}
-	long := plain.Clock{Stop: 1e6, DT: 0.5}
+	long := draft.Clock{Stop: 1e6, DT: 0.5}
 	for got, want := range map[string]string{
 		refusal(ring(1, long), Options{}):                                          "Excel's 1,048,576 rows; the largest that fits is --stop 524285;",
-		refusal(ring(100, plain.Clock{Stop: 1e6, DT: 1}), Options{}):               "4 GB",
-		refusal(ring(2100, plain.Clock{Stop: 1, DT: 1, Method: "rk4"}), Options{}): "--method euler needs fewer",
+		refusal(ring(100, draft.Clock{Stop: 1e6, DT: 1}), Options{}):               "4 GB",
+		refusal(ring(2100, draft.Clock{Stop: 1, DT: 1, Method: "rk4"}), Options{}): "--method euler needs fewer",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -176,7 +177,7 @@ func TestLimits(t *testing.T) {
 }
 
 func BenchmarkWrite(b *testing.B) {
-	m := clocked(load("sir"), func(c *plain.Clock) { c.DT = 0.0005 })
+	m := clocked(load("sir"), func(c *draft.Clock) { c.DT = 0.0005 })
 	b.ReportAllocs()
 	for b.Loop() {
 		if err := Write(b.Context(), io.Discard, m, Options{}); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 )
 
@@ -45,9 +46,9 @@ func eachEngine(t *testing.T, books [][]byte, check func(t *testing.T, i int, sa
 func TestEditsGiveTheRunWithThoseValues(t *testing.T) {
 	t.Parallel()
 	euler := load("features.toml")
-	rk4 := clocked(euler, func(c *plain.Clock) { c.Method = plain.RK4 })
+	rk4 := clocked(euler, func(c *draft.Clock) { c.Method = draft.RK4 })
 	set := func(m *plain.Model, name string, x float64) *plain.Model { return must(m.With(name, x)) }
-	dt := func(m *plain.Model, x float64) *plain.Model { return clocked(m, func(c *plain.Clock) { c.DT = x }) }
+	dt := func(m *plain.Model, x float64) *plain.Model { return clocked(m, func(c *draft.Clock) { c.DT = x }) }
 	regions, conveyors := load("regions.xmile"), load("conveyors.xmile")
 	cases := []struct {
 		from  *plain.Model
@@ -118,7 +119,7 @@ func TestViewerFollowsItsCells(t *testing.T) {
 		return testkit.Edits{"VIEW_TIME": time, "VIEW_VARIABLE": name}
 	}
 	const viewer = plainlayout.Viewer
-	checkShown(t, write(t, clocked(load("features.toml"), func(c *plain.Clock) { c.Stop = 4.5 }), Options{}), []shows{
+	checkShown(t, write(t, clocked(load("features.toml"), func(c *draft.Clock) { c.Stop = 4.5 }), Options{}), []shows{
 		{pick(2.25, "=sum"), viewer, []string{"=sum = its last value + DT * swing", "= -4 + 0.25 * 2 = -3.5", "Model!D7"}},
 		{pick(2, "BASIN"), viewer, []string{"= 2 * 3.5 = 7, its initial value"}},
 		{pick(2.3, "swing"), viewer, []string{"At time 2.25", "= -(-3.5) * 0.5 + DELAY("}},
@@ -128,7 +129,7 @@ func TestViewerFollowsItsCells(t *testing.T) {
 		{pick(3, "open!"), viewer, []string{"no variable of that name", "9.00000E-12", "-1.35000E+18"}},
 		{testkit.Edits{"wait_time": 9}, viewer, []string{"See Setup. Wait time must be a number from 0.5 to 5."}},
 		{testkit.Edits{"DT": "x"}, viewer, []string{"DT must be a number above 0."}},
-		{testkit.Edits{"order": 3}, plainlayout.Setup, []string{"Order must stay 2"}},
+		{testkit.Edits{"STOPTIME": 3}, plainlayout.Setup, []string{"Order must stay 2"}},
 		{testkit.Edits{"beyond_x": []float64{3, 9, 8}}, plainlayout.Setup, []string{"graph of beyond must be two numbers, and x must not fall", "x falls"}},
 		{testkit.Edits{"N": -40}, plainlayout.Setup, []string{"a formula of the Model sheet fails"}},
 	})
@@ -198,6 +199,46 @@ func TestLongModelFileComesBackWhole(t *testing.T) {
 	eachEngine(t, [][]byte{write(t, must(parse("dir/m.toml", source)), Options{})}, func(t *testing.T, _ int, saved []byte) {
 		if m, err := recovered(saved); err != nil || m.Source != source || m.Draft.File != "m.toml" {
 			t.Errorf("%v; got %.200q", err, cmp.Or(m, &plain.Model{}).Source)
+		}
+	})
+}
+
+func TestSetupSaysWhenTheFormulasCannotFollow(t *testing.T) {
+	t.Parallel()
+	const fine, stages, atOnce = "All entries are valid.", "the smooth or delay in out has another number of stages", "shorter than half of DT"
+	delays := load("delays.mdl")
+	shortened := must(delays.With("wait", 2))
+	pipeline := must(parse("m", fmt.Sprintf(lone, 8, "constants.wait = 1\nauxiliaries.late = 'DELAY(TIME, wait)'")))
+	cases := []struct {
+		from  *plain.Model
+		edits testkit.Edits
+		want  string
+	}{
+		{delays, testkit.Edits{"wait": 3, "rate": 2}, fine},
+		{delays, testkit.Edits{"wait": 2.9}, stages},
+		{delays, testkit.Edits{"DT": 3}, stages},
+		{delays, testkit.Edits{"DT": 0.5}, "SAVEPER has another value"},
+		{shortened, testkit.Edits{"wait": 2.5}, fine},
+		{shortened, testkit.Edits{"wait": 6}, stages},
+		{pipeline, testkit.Edits{"wait": 0.5}, fine},
+		{pipeline, testkit.Edits{"wait": 0}, atOnce},
+		{pipeline, testkit.Edits{"DT": 4}, atOnce},
+		{must(pipeline.With("wait", 0)), testkit.Edits{"wait": 3}, fine},
+	}
+	var books [][]byte
+	for _, c := range cases {
+		books = append(books, testkit.Edit(t, write(t, c.from, Options{}), c.edits))
+	}
+	eachEngine(t, books, func(t *testing.T, i int, data []byte) {
+		c, saved, m := cases[i], testkit.Open(t, data), must(recovered(data))
+		if got := saved.Cell("Setup!A3").Value.String(); !strings.Contains(got, c.want) {
+			t.Errorf("case %d: Setup says %q, want %q", i, got, c.want)
+		}
+		if got := cmp.Or(m.Outgrown(), fine); !strings.Contains(got, c.want) {
+			t.Errorf("case %d: the recovered model says %q, want %q", i, got, c.want)
+		}
+		if got := mismatch(t, saved, must(m.WithClock(m.Clock))); c.want == fine && got != "" {
+			t.Errorf("case %d: %s", i, got)
 		}
 	})
 }

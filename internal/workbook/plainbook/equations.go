@@ -8,6 +8,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
@@ -29,7 +30,7 @@ func (b *book) shortEquation(v *system.Var) string {
 		return "from 0"
 	case v.Kind == system.Stock && v.Next.Op == expr.Name:
 		return "does not change"
-	case v.Kind == system.Stock && len(d.Inflows)+len(d.Outflows) > 0 && d.Def.Rate == nil:
+	case v.Kind == system.Stock && len(d.Inflows)+len(d.Outflows) > 0 && d.Def.Rate.Tree == nil:
 		return b.stepChange(v)
 	case v.Kind == system.Stock:
 		return v.Next.String()
@@ -63,8 +64,8 @@ func (b *book) equation(v *system.Var) string {
 	switch {
 	case v.Kind == system.Constant:
 		return "a constant, on the Setup sheet"
-	case v.Kind == system.Stock && len(d.Inflows)+len(d.Outflows) > 0 && d.Def.Rate == nil:
-		if text = "its last value " + text; b.model.Clock.Method != plain.Euler {
+	case v.Kind == system.Stock && len(d.Inflows)+len(d.Outflows) > 0 && d.Def.Rate.Tree == nil:
+		if text = "its last value " + text; b.model.Clock.Method != draft.Euler {
 			text += ", averaged over the stages of the step"
 		}
 	case v.Kind == system.Stock && v.Next.Op == expr.Name:

@@ -7,7 +7,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -27,9 +27,9 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 		input = message.OneLine(s.model.Equation(owner))
 	}
 	s.heading(points.At.Row-3, "Graph of "+owner.Name)
-	between := map[plain.GraphKind]string{
-		plain.Discrete:    "Each y holds until the next x",
-		plain.Extrapolate: "Straight lines join the points, and go on beyond the ends",
+	between := map[draft.GraphKind]string{
+		draft.Discrete:    "Each y holds until the next x",
+		draft.Extrapolate: "Straight lines join the points, and go on beyond the ends",
 	}[g.Kind]
 	if between == "" {
 		between = "Straight lines join the points, and the end values hold beyond the ends"
@@ -58,7 +58,7 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 		good = fmt.Sprintf(`AND(%s,COUNTIF(%s,"x falls")=0)`, good, warnings.Abs())
 	}
 	s.checks = append(s.checks, parts.Check{Wrong: "IF(" + good + ",0,1)", Message: say})
-	if n > 1 && g.Kind != plain.Discrete {
+	if n > 1 && g.Kind != draft.Discrete {
 		s.sheet.Text(points.At.Add(-1, 2), head, "slope")
 		s.slopes(g, points, names.Slope)
 	}
@@ -68,14 +68,14 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 			XTitle: clip(input, 60), YTitle: clip(cmp.Or(s.units(owner), owner.Name), 32), XScale: &xlsx.Scale{},
 			X: numbers(plainlayout.Setup, x, g.X),
 			Series: []xlsx.Series{{Name: label(plainlayout.Setup, points.At.Add(-1, 1), "y"), Y: numbers(plainlayout.Setup, y, g.Y),
-				Color: palette.Blue, Markers: n <= 40 || g.Kind == plain.Discrete, NoLine: g.Kind == plain.Discrete}},
+				Color: palette.Blue, Markers: n <= 40 || g.Kind == draft.Discrete, NoLine: g.Kind == draft.Discrete}},
 		})
 	}
 }
 
 // slopes writes the slope from each point to the next, which the Model sheet's
 // formulas go along.
-func (s *setupSheet) slopes(g *plain.Graph, points xlsx.Range, name string) {
+func (s *setupSheet) slopes(g *draft.Graph, points xlsx.Range, name string) {
 	n, first := points.Rows, points.At.Add(0, 2)
 	slopes := make([]float64, n)
 	for i := range n - 1 {
@@ -86,7 +86,7 @@ func (s *setupSheet) slopes(g *plain.Graph, points xlsx.Range, name string) {
 	style := xlsx.Style{Size: 9, Color: palette.Muted, Align: "center"}
 	s.sheet.Put(xlsx.Region{Range: first.Span(n-1, 1), Style: style, Numbers: slopes,
 		Formula: fmt.Sprintf("IF(%[2]s>%[1]s,(%[4]s-%[3]s)/(%[2]s-%[1]s),0)", points.At, points.At.Add(1, 0), points.At.Add(0, 1), points.At.Add(1, 1))})
-	if last := first.Add(n-1, 0); g.Kind == plain.Extrapolate {
+	if last := first.Add(n-1, 0); g.Kind == draft.Extrapolate {
 		s.sheet.Formula(last, style, last.Add(-1, 0).String(), xlsx.Number(slopes[n-2]))
 	} else {
 		s.sheet.Set(last, style, xlsx.Int(0))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 )
 
@@ -152,7 +153,7 @@ func TestLargeNumbersOnAnAxisHaveSeparators(t *testing.T) {
 
 func TestPrintsInAFewPages(t *testing.T) {
 	t.Parallel()
-	for name, m := range map[string]*plain.Model{"sir": load("sir"), "features": clocked(load("features.toml"), func(c *plain.Clock) { c.DT = 0.125 })} {
+	for name, m := range map[string]*plain.Model{"sir": load("sir"), "features": clocked(load("features.toml"), func(c *draft.Clock) { c.DT = 0.125 })} {
 		pages, modelSheet := testkit.Pages(t, write(t, m, Options{})), 0
 		for i, page := range pages {
 			if regexp.MustCompile(`(?m)^\s*Model +page`).MatchString(page) {

@@ -10,6 +10,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -162,7 +163,7 @@ func (b *book) printModel(s *xlsx.Sheet, widths []float64) {
 	rows := min(b.last+1, int((float64(pagesDown)*(down*100/leastScale-headHeight)-titleHeight)/modelRowHeight))
 	page.Area = at(1, 1).Span(plainlayout.HeaderRow+rows, max(cols, 8))
 	note := "A row for each DT. Each stock comes from the row above, and the rest from their own row."
-	if b.model.Clock.Method != plain.Euler {
+	if b.model.Clock.Method != draft.Euler {
 		note = "A row for each DT. A stock moves by the mean of its flows in the stages at the right, and not by those shown."
 	}
 	if rows <= b.last || cols < b.Own {

@@ -3,6 +3,7 @@ package plainbook
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -54,6 +55,7 @@ func (b *book) writeSetup(sheet *xlsx.Sheet) string {
 	for i, table := range b.Graphs {
 		s.graph(table, i < mostGraphCharts)
 	}
+	s.questions()
 	s.checks = append(s.checks, parts.Check{
 		Wrong:   fmt.Sprintf("IF(COUNT(%s)=ROWS(%[1]s)*COLUMNS(%[1]s),0,1)", plainlayout.TableName),
 		Message: "With these entries a formula of the Model sheet fails, as by dividing by 0.",
@@ -63,6 +65,36 @@ func (b *book) writeSetup(sheet *xlsx.Sheet) string {
 	sheet.Freeze(3, 0, b.Input(plain.DT))
 	s.print()
 	return on(plainlayout.Setup, problem.Abs())
+}
+
+// questions warns of an edit that the Model sheet cannot follow. It also keeps
+// the answers that the sheet was made for, in a hidden column.
+func (s *setupSheet) questions() {
+	seen := map[string]bool{}
+	for _, q := range s.model.Questions {
+		if q.Otherwise == "" {
+			continue
+		}
+		// An entry that is no number has a check of its own.
+		wrong := fmt.Sprintf("IFERROR(IF(%s=%s,0,1),0)", s.AtStart(q.Eq), expr.Format(q.Value))
+		if !seen[wrong] {
+			say := "With these entries " + clip(q.Otherwise, 160) + ", which the formulas cannot follow; export the model again with them."
+			s.checks = append(s.checks, parts.Check{Wrong: wrong, Message: say})
+		}
+		seen[wrong] = true
+	}
+	shapes := func(q plain.Question) bool {
+		return q.Topic == plain.Order || q.Topic == plain.Stages || q.Topic == plain.AtOnce
+	}
+	if !slices.ContainsFunc(s.model.Questions, shapes) {
+		return
+	}
+	first, answers := at(2, setupCols+4), s.model.Answers()
+	for i, answer := range answers {
+		s.sheet.Set(first.Add(i, 0), theme.Note, xlsx.Number(answer))
+	}
+	s.sheet.Columns(xlsx.Columns{From: first.Col, To: first.Col, Hidden: true})
+	s.sheet.Name(plainlayout.AnswersName, first.Span(len(answers), 1))
 }
 
 // print starts each page at a heading where it can, so that no chart is cut in two.
@@ -155,7 +187,7 @@ func (s *setupSheet) list(block *plainlayout.Block) {
 		case v.Kind == system.Stock:
 			allowed = "worked out as " + s.model.Equation(v)
 		case s.model.Details[v.Slot].Fixed:
-			allowed = "fixed, since it sets the number of columns"
+			allowed = "fixed, since it sets the number of rows or columns"
 		case expr.Finite(v.Min) || expr.Finite(v.Max):
 			allowed = strings.TrimPrefix(strings.TrimPrefix(v.Allowed(), "a number "), "of ")
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/diagramsheet"
@@ -92,12 +93,12 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 // checkLimits refuses a workbook that is too large, by arithmetic alone.
 func (b *book) checkLimits() error {
 	cols := len(b.Columns)
-	switch stages := b.model.Clock.Method != plain.Euler; {
+	switch stages := b.model.Clock.Method != draft.Euler; {
 	case len(b.listed) == 0:
 		return errors.New("the model has only graphical functions, so a workbook would have nothing to show")
 	case cols+baselineExtra > xlsx.MaxCols && stages && b.Own < xlsx.MaxCols:
 		return message.Errorf("the workbook would need %s columns and Excel has %s; %s needs fewer",
-			message.Number(cols), message.Number(xlsx.MaxCols), message.Method.Is(string(plain.Euler)))
+			message.Number(cols), message.Number(xlsx.MaxCols), message.Method.Is(string(draft.Euler)))
 	case cols+baselineExtra > xlsx.MaxCols:
 		return message.Errorf("the workbook would need %s columns and Excel has %s, so no %s fits",
 			message.Number(cols), message.Number(xlsx.MaxCols), message.Stop)

@@ -1,4 +1,4 @@
-package plain
+package draft
 
 import (
 	"errors"
@@ -26,7 +26,8 @@ type Graph struct {
 	Kind GraphKind
 }
 
-func (g *Graph) check() error {
+// Check refuses points that make no function.
+func (g *Graph) Check() error {
 	switch {
 	case len(g.X) != len(g.Y):
 		return fmt.Errorf("its graph has %d x values and %d y values", len(g.X), len(g.Y))

@@ -1,10 +1,9 @@
-package plain
+package draft
 
 import (
 	"cmp"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -44,6 +43,9 @@ type Clock struct {
 	Method          Method // empty for Euler
 }
 
+// Times gives the clock's numbers in the order of Draft.Timing.
+func (c *Clock) Times() [4]*float64 { return [...]*float64{&c.Start, &c.Stop, &c.DT, &c.Every} }
+
 // Check refuses a clock that cannot run.
 func (c Clock) Check() error {
 	switch {
@@ -58,7 +60,7 @@ func (c Clock) Check() error {
 	case (c.Stop-c.Start)/c.DT > limit.Steps:
 		return limit.Errorf("from %s to %s by %s is too many steps; the limit is %s",
 			expr.Format(c.Start), expr.Format(c.Stop), expr.Format(c.DT), message.Number(limit.Steps))
-	case c.DT < 100*math.Pow10(-c.decimals()):
+	case c.DT < 100*math.Pow10(-c.Decimals()):
 		return fmt.Errorf("DT %s is too small to tell times near %s apart", expr.Format(c.DT), expr.Format(c.Stop))
 	}
 	return nil
@@ -71,14 +73,14 @@ func (c Clock) Steps() int {
 	return int(steps + min(0.49, 0.001*steps))
 }
 
-// decimals is where times are rounded, so that 3 * 0.1 is 0.3 in every program.
-func (c Clock) decimals() int {
+// Decimals is where times are rounded, so that 3 * 0.1 is 0.3 in every program.
+func (c Clock) Decimals() int {
 	return 13 - int(math.Ceil(math.Log10(max(math.Abs(c.Start), math.Abs(c.Stop), c.DT))))
 }
 
 // Time gives the time of a step.
 func (c Clock) Time(step int) float64 {
-	return expr.Compute(expr.Round, c.Start+float64(float64(step)*c.DT), float64(c.decimals()))
+	return expr.Compute(expr.Round, c.Start+float64(float64(step)*c.DT), float64(c.Decimals()))
 }
 
 // StepAt gives the step nearest to a time, and whether the run has it.
@@ -96,14 +98,14 @@ func (c Clock) Saves(step int) bool {
 // String describes the run, as in "time 0 to 60 days, DT 0.25, Euler's method".
 func (c Clock) String() string {
 	span := strings.TrimSpace(fmt.Sprintf("time %s to %s %s", expr.Format(c.Start), expr.Format(c.Time(c.Steps())), c.Units))
-	return fmt.Sprintf("%s, DT %s, %s", span, Brief(c.DT), c.Method.Title())
+	return fmt.Sprintf("%s, DT %s, %s", span, expr.Brief(c.DT), c.Method.Title())
 }
 
 // Brief writes a time for people to read, with enough digits to tell it from the next step's.
 func (c Clock) Brief(time float64) string {
 	places := 2 - math.Floor(math.Log10(c.DT))
 	if math.Abs(time) < math.Pow(10, 6-places) {
-		return Brief(time)
+		return expr.Brief(time)
 	}
 	return expr.Format(expr.Compute(expr.Round, time, max(0, places)))
 }
@@ -114,13 +116,4 @@ func (c Clock) Axis() string {
 		return "time"
 	}
 	return "time (" + c.Units + ")"
-}
-
-// Brief writes a value for people to read, to six digits or as a whole number.
-func Brief(v float64) string {
-	if size := math.Abs(v); size >= 1e5 && size < 1e15 {
-		return expr.Format(math.Round(v))
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 5, 64), 64)
-	return expr.Format(rounded)
 }

@@ -1,0 +1,304 @@
+package function
+
+import (
+	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+)
+
+// This file is the table of functions. A row with no dialect is a helper. Of two
+// rows with one name that a file may call, it gets the later.
+
+const (
+	vensim = draft.Vensim
+	xmile  = draft.XMILE
+	own    = draft.Lifesheet | xmile // an XMILE file may call all of our own
+	every  = own | vensim
+)
+
+// The primitives, which Build and the writer of XMILE each apply themselves.
+const (
+	Lookup  = "LOOKUP"
+	Init    = "INIT"
+	Earlier = "EARLIER"
+	// Held is a value at the start of the step, in every stage of Runge-Kutta.
+	Held = "HELD"
+	// Named gives a part a variable of its own, so that it is worked out once.
+	Named = "NAMED"
+	// Draw is a new number from 0 up to 1 at each step.
+	Draw = "DRAW"
+	// Pipeline is Earlier, but a delay of 0 steps passes its input on.
+	Pipeline    = "PIPELINE"
+	SmoothChain = "SMOOTH_CHAIN"
+	DelayChain  = "DELAY_CHAIN"
+	// Stages is an order, lowered until each stage lasts at least a step.
+	Stages = "STAGES"
+	// Steady says whether a value stays the same through the run. Unchanging is
+	// the value itself, and refuses one that does not.
+	Steady     = "STEADY"
+	Unchanging = "UNCHANGING"
+	// SaveInterval is the time between saved rows.
+	SaveInterval = "SAVEPER"
+)
+
+var primitives = []*Function{
+	{in: every, call: "LOOKUP(graph, x)", Elsewhere: true, graph: draft.Continuous},
+	{in: own, call: "INIT(x)", Elsewhere: true},
+	{in: vensim, call: "SAVEPER()"},
+	{call: "EARLIER(x, steps, otherwise)", Elsewhere: true,
+		inXMILE: "IF STEP(1, STARTTIME + MAX(1, steps) * DT) > 0 THEN DELAY(x, MAX(1, steps) * DT, 0) ELSE otherwise"},
+	{call: "HELD(x)"},
+	{call: "NAMED(x)", inXMILE: "x"},
+	{call: "DRAW()", inXMILE: "RANDOM(0, 1)"},
+	{call: "PIPELINE(x, steps, initial)", inXMILE: "DELAY(x, steps * DT, initial)"},
+	{call: "SMOOTH_CHAIN(x, duration, order, initial)", inXMILE: "SMTHN(x, duration, order, initial)"},
+	{call: "DELAY_CHAIN(x, duration, order, initial)", inXMILE: "DELAYN(x, duration, order, initial)"},
+	{call: "STAGES(order, duration)"},
+	{call: "STEADY(x)"},
+	{call: "UNCHANGING(x)", inXMILE: "x"},
+}
+
+const (
+	truncated = "IF x < 0 THEN -INT(-x) ELSE INT(x)"
+	sinh      = "(EXP(x) - EXP(-x)) / 2"
+	cosh      = "(EXP(x) + EXP(-x)) / 2"
+	tanh      = "1 - 2 / (EXP(2 * MIN(x, 300)) + 1)"
+)
+
+// common has lifesheet's own functions, and their helpers.
+var common = []*Function{
+	{in: every, call: "MIN(a, b)", Op: expr.Min, Reduces: "MIN"},
+	{in: every, call: "MAX(a, b)", Op: expr.Max, Reduces: "MAX"},
+	{in: own, call: "MOD(a, b)", Op: expr.Mod},
+	{in: own, call: "INT(x)", Op: expr.Int},
+	{in: every, call: "ABS(x)", Op: expr.Abs},
+	{in: every, call: "SQRT(x)", Op: expr.Sqrt},
+	{in: every, call: "EXP(x)", Op: expr.Exp},
+	{in: every, call: "LN(x)", Op: expr.Ln},
+	{in: own, call: "LOG10(x)", Op: expr.Log10},
+	{in: every, call: "SIN(x)", Op: expr.Sin},
+	{in: every, call: "COS(x)", Op: expr.Cos},
+	{in: every, call: "TAN(x)", Op: expr.Tan},
+	{in: xmile, call: "ASIN(x)", Op: expr.Asin, inXMILE: "ARCSIN(x)"},
+	{in: xmile, call: "ACOS(x)", Op: expr.Acos, inXMILE: "ARCCOS(x)"},
+	{in: xmile, call: "ATAN(x)", Op: expr.Atan, inXMILE: "ARCTAN(x)"},
+	{in: every, call: "ARCSIN(x)", is: "ASIN(x)"},
+	{in: every, call: "ARCCOS(x)", is: "ACOS(x)"},
+	{in: every, call: "ARCTAN(x)", is: "ATAN(x)"},
+	{in: every, call: "SINH(x)", is: sinh, inXMILE: sinh},
+	{in: every, call: "COSH(x)", is: cosh, inXMILE: cosh},
+	{in: every, call: "TANH(x)", is: tanh, inXMILE: tanh},
+	{in: own, call: "TRUNC(x)", is: truncated, inXMILE: truncated},
+	{in: own, call: "ROUND(x)", is: "INT(x + 0.5)"},
+	{in: own, call: "SAFEDIV(a, b, otherwise = 0)", is: "IF b = 0 THEN otherwise ELSE a / b"},
+	{in: own, call: "PI()", is: "PI"},
+	{call: "FLOOR(x)", ours: "INT"},
+
+	// The time is held so that these last through all the stages of a step.
+	{in: every, call: "STEP(height, start)", is: "IF HELD(TIME) + DT / 2 > start THEN height ELSE 0"},
+	// A thousandth of a step keeps a pulse on its step, whatever the rounding.
+	{in: own, call: "PULSE(volume, first = STARTTIME, interval = 0)",
+		is: "IF PULSE_DUE(HELD(TIME) - first + DT / 1000, interval) THEN volume / DT ELSE 0"},
+	{call: "PULSE_DUE(since, interval)", is: "since >= 0 AND (IF interval > 0 THEN MOD(since, interval) ELSE since) < DT"},
+	{in: own, call: "RAMP(slope, start = STARTTIME, end = 1E300)",
+		is: "slope * MAX(0, (IF end = 1E300 THEN TIME ELSE MIN(TIME, end)) - start)"},
+
+	{in: own, call: "PREVIOUS(x, initial = 0)", Elsewhere: true, Delays: true, is: "EARLIER(x, 1, INIT(initial))"},
+	{in: own, call: "DELAY(input, duration, initial = input)", Elsewhere: true, Delays: true,
+		is: "PIPELINE(input, ROUND(duration / DT), INIT(initial))"},
+	{in: own, call: "SMTH1(input, duration, initial = input)", Delays: true, is: "SMOOTH_CHAIN(input, duration, 1, initial)"},
+	{in: own, call: "SMTH3(input, duration, initial = input)", Delays: true, is: "SMOOTH_CHAIN(input, duration, 3, initial)"},
+	{in: own, call: "SMTHN(input, duration, order, initial = input)", Delays: true, is: "SMOOTH_CHAIN(input, duration, order, initial)"},
+	{in: own, call: "DELAY1(input, duration, initial = input)", Delays: true, is: "DELAY_CHAIN(input, duration, 1, initial)"},
+	{in: own, call: "DELAY3(input, duration, initial = input)", Delays: true, is: "DELAY_CHAIN(input, duration, 3, initial)"},
+	{in: own, call: "DELAYN(input, duration, order, initial = input)", Delays: true, is: "DELAY_CHAIN(input, duration, order, initial)"},
+	{in: own, call: "TREND(input, duration, initial = 0)",
+		is: "TREND_FROM(input, SMTH1(input, duration, input / (1 + initial * duration)), duration)"},
+	{call: "TREND_FROM(input, average, duration)", is: "SAFEDIV(input - average, ABS(average) * duration)"},
+	{in: own, call: "FORCST(input, duration, horizon, initial = 0)", is: "input * (1 + horizon * TREND(input, duration, initial))"},
+
+	{in: own, call: "RANDOM(least, most)", Draws: true, is: "least + (most - least) * DRAW()"},
+	{in: own, call: "UNIFORM(least, most)", Draws: true, is: "RANDOM(least, most)"},
+	{in: own, call: "NORMAL(mean, deviation)", Draws: true,
+		is: "mean + deviation * SQRT(-2 * LN(1 - DRAW())) * COS(2 * PI * DRAW())"},
+	// A small mean is inverted exactly. A larger one uses the Cornish-Fisher expansion.
+	{in: own, call: "POISSON(mean)", Draws: true, is: "POISSON_FROM(NAMED(MAX(0, mean)), DRAW(), NAMED(NORMAL(0, 1)))"},
+	{call: "POISSON_FROM(m, u, z)", is: `IF m < 5 THEN POISSON_COUNT(m, NAMED(u * EXP(MIN(m, 5))))
+		ELSE MAX(0, ROUND(m + SQRT(m) * z + (z * z - 1) / 6 - z * (z * z + 2) / (72 * SQRT(m))))`},
+	{call: "POISSON_COUNT(m, limit)", is: countSums("m / %[1]d")},
+
+	{call: "BINOMIAL_DRAW(n, p)", is: "BINOMIAL_SIDE(NAMED(MAX(0, INT(n))), NAMED(MAX(0, MIN(p, 1 - p))), p > 0.5)"},
+	// The rarer outcome is counted, in the same two ways as for POISSON.
+	{call: "BINOMIAL_SIDE(n, p, isFailures)",
+		is: "ABS(n * isFailures - BINOMIAL_FROM(n, p, NAMED(SQRT(n * p * (1 - p))), DRAW(), NAMED(NORMAL(0, 1))))"},
+	{call: "BINOMIAL_FROM(n, p, s, u, z)",
+		is: `IF n * p < 5 THEN BINOMIAL_COUNT(n, NAMED(p / (1 - p)), NAMED(u * EXP(MIN(-n * LN(1 - p), 7))))
+		ELSE MAX(0, MIN(n, ROUND(n * p + s * z + (1 - 2 * p) * (z * z - 1) / 6
+			- z * (z * z + 2 + 2 * p * (1 - p) * (z * z - 7)) / (72 * s))))`},
+	{call: "BINOMIAL_COUNT(n, odds, limit)", is: countSums("(n - %[2]d) * odds / %[1]d")},
+	{call: "TRIANGULAR_DRAW(least, mode, most)", is: "TRIANGULAR_FROM(least, mode, most, DRAW())"},
+	{call: "TRIANGULAR_FROM(a, b, c, u)",
+		is: "IF u * (c - a) < b - a THEN a + SQRT(u * (c - a) * (b - a)) ELSE c - SQRT((1 - u) * (c - a) * (c - b))"},
+	{call: "DRAW_WITHIN(least, most, x, otherwise)", is: "IF x >= least AND x <= most THEN x ELSE otherwise"},
+	// Stirling's series has 13 right digits from 8 on, so x is moved up by 8.
+	{call: "LN_OF_GAMMA(x)",
+		is: "STIRLING_SERIES(x + 8) - LN(x) - LN((x + 1) * (x + 2) * (x + 3) * (x + 4) * (x + 5) * (x + 6) * (x + 7))"},
+	{call: "STIRLING_SERIES(z)",
+		is: "(z - 0.5) * LN(z) - z + LN(2 * PI) / 2 + z^-1 / 12 - z^-3 / 360 + z^-5 / 1260 - z^-7 / 1680 + z^-9 / 1188"},
+}
+
+// stellas has the functions of Stella and of the XMILE standard.
+var stellas = []*Function{
+	{in: xmile | vensim, call: "IF_THEN_ELSE(test, yes, no)", Op: expr.If, ours: "IF a THEN b ELSE c"},
+	{in: xmile | vensim, call: "SUM(x)", Reduces: "SUM"},
+	{in: xmile | vensim, call: "PROD(x)", Reduces: "PROD"},
+	{in: xmile, call: "MEAN(x)", Reduces: "MEAN"},
+	{in: xmile, call: "SIZE(x)", Reduces: "SIZE"},
+	{in: xmile, call: "STDDEV(x)", Reduces: "STDDEV"},
+	{in: xmile, call: "RANK(x, n)", Reduces: "RANK"},
+
+	{in: xmile, call: "INF()", is: "1E300"},
+	{in: xmile, call: "LOGN(x)", is: "LN(x)"},
+	{in: xmile, call: "PERCENT(x)", is: "100 * x"},
+	{in: xmile, call: "PCT(x)", is: "100 * x"},
+	{in: xmile, call: "ROOTN(x, n)", is: "IF x < 0 AND MOD(n, 2) = 1 THEN -((-x) ^ (1 / n)) ELSE x ^ (1 / n)"},
+	{in: xmile, call: "SINWAVE(amplitude, period)", is: "amplitude * SIN(2 * PI * TIME / period)"},
+	{in: xmile, call: "COSWAVE(amplitude, period)", is: "amplitude * COS(2 * PI * TIME / period)"},
+	{in: xmile, call: "CGROWTH(percentage)", is: "((1 + percentage / 100) ^ DT - 1) / DT"},
+	{in: xmile, call: "COUNTER(first, last)", is: "first + MOD(TIME - STARTTIME, last - first)"},
+	{in: xmile, call: "SWITCH(a, b)", is: "IF a > b THEN 1 ELSE 0"},
+	{in: xmile, call: "GAMMALN(x)", is: "LN_OF_GAMMA(x)"},
+	{in: xmile, call: "FACTORIAL(n)", is: "ROUND(EXP(LN_OF_GAMMA(ROUND(n) + 1)))"},
+	// With no interval, Stella's fires at every step, and the standard's once.
+	{in: draft.FromStella, call: "PULSE(volume, first = STARTTIME, interval = DT)", is: "PULSE(volume, first, interval)"},
+	// Vensim's DELAY N differs from Stella's DELAYN once the delay time changes.
+	{in: draft.FromVensim, call: "DELAYN(input, duration, order, initial = input)", Delays: true,
+		is: "DELAY_N(input, duration, initial, order)"},
+
+	// Money that is paid out is negative, and is paid at the end of a period.
+	{in: xmile, call: "FV(rate, periods, payment, present)",
+		is: "-present * (1 + rate) ^ periods - payment * ANNUITY_VALUE(rate, periods)"},
+	{in: xmile, call: "PV(rate, periods, payment, future)",
+		is: "-(future + payment * ANNUITY_VALUE(rate, periods)) / (1 + rate) ^ periods"},
+	{in: xmile, call: "PMT(rate, periods, present, future)",
+		is: "-(future + present * (1 + rate) ^ periods) / ANNUITY_VALUE(rate, periods)"},
+	{call: "ANNUITY_VALUE(rate, periods)", is: "IF rate = 0 THEN periods ELSE ((1 + rate) ^ periods - 1) / rate"},
+
+	// Every run here is a first run.
+	{in: xmile, call: "RUNCOUNT()", is: "1"},
+	{in: xmile, call: "ENDVAL(x, initial = x)", is: "INIT(initial)"},
+
+	{in: xmile, call: "HISTORY(x, at)", Elsewhere: true, Delays: true, rewrite: historyAgo,
+		is: "HISTORY_STEPS(x, ROUND((HELD(TIME) - at) / DT))"},
+	{call: "HISTORY_STEPS(x, steps)", is: "IF steps < 0 THEN 0 ELSE IF steps = 0 THEN x ELSE EARLIER(x, steps, 0)"},
+	{call: "HISTORY_AGO(x, ago)", is: "PIPELINE(x, ROUND(ago / DT), 0)"},
+	{in: xmile, call: "DERIVN(x, n)", rewrite: checkDerivative,
+		is: `IF n = 0 THEN x ELSE IF STEP(1, STARTTIME + n * DT) = 0 THEN 0
+		ELSE IF n = 1 THEN SLOPE_OF(x) ELSE IF n = 2 THEN SLOPE_OF(SLOPE_OF(x))
+		ELSE IF n = 3 THEN SLOPE_OF(SLOPE_OF(SLOPE_OF(x))) ELSE SLOPE_OF(SLOPE_OF(SLOPE_OF(SLOPE_OF(x))))`},
+	{call: "SLOPE_OF(x)", is: "(HELD(x) - PREVIOUS(x, 0)) / DT"},
+
+	{in: xmile, call: "EXPRND(mean)", Draws: true, is: "-mean * LN(1 - DRAW())"},
+	{in: xmile, call: "LOGNORMAL(mean, deviation)", Draws: true, is: "LOGNORMAL_FROM(mean, LN(1 + (deviation / mean) ^ 2))"},
+	{call: "LOGNORMAL_FROM(mean, variance)", is: "mean * EXP(NORMAL(-variance / 2, SQRT(variance)))"},
+	{in: xmile, call: "MONTECARLO(percentage)", Draws: true, is: "IF 100 * DRAW() < percentage * DT THEN 1 ELSE 0"},
+	{in: xmile, call: "WEIBULL(shape, scale)", Draws: true, is: "scale * (-LN(1 - DRAW())) ^ (1 / shape)"},
+	{in: xmile, call: "TRIANGULAR(least, mode, most)", Draws: true, is: "TRIANGULAR_DRAW(least, mode, most)"},
+	{in: xmile, call: "BINOMIAL(trials, chance)", Draws: true, is: "BINOMIAL_DRAW(trials, chance)"},
+	{call: "SAMPLE_EVERY(interval, x)", is: "SAMPLE_WHEN(PULSE(1, STARTTIME, MAX(DT, interval)) > 0, x)"},
+	{call: "SAMPLE_WHEN(due, x)", is: "sample", locals: []local{{name: "sample", eq: "IF due THEN x ELSE PREVIOUS(SELF, x)"}}},
+}
+
+// vensims has the functions that only Vensim has, or that mean something else there.
+var vensims = []*Function{
+	// A model may have a variable of its own called DT, which these do not see.
+	{in: vensim, call: "TIME_STEP()", is: "DT"},
+	{in: vensim, call: "INITIAL_TIME()", is: "STARTTIME"},
+	{in: vensim, call: "FINAL_TIME()", is: "STOPTIME"},
+	{in: vensim, call: "TIME_BASE(start, slope)", is: "start + slope * TIME"},
+
+	// The reader takes these as kinds of variable.
+	{call: "INTEG(rate, initial)", ours: "a stock and its flows"},
+	{call: "SAMPLE_IF_TRUE(due, x, initial)"},
+	{call: "DELAYP(input, duration)", Delays: true, is: "DELAY3(input, duration)"},
+
+	{in: vensim, call: "VMIN(x)", Reduces: "MIN"},
+	{in: vensim, call: "VMAX(x)", Reduces: "MAX"},
+	{in: vensim, call: "ELMCOUNT(x)", Reduces: "SIZE"},
+	{in: vensim, call: "VECTOR_SELECT(selector, value, missing, action, errors)", restate: vectorSelect},
+	{in: vensim, call: "VECTOR_ELM_MAP(x, offset)", restate: elementAt},
+	{in: vensim, call: "LOOKUP_EXTRAPOLATE(graph, x)", Elsewhere: true, graph: draft.Extrapolate, is: "LOOKUP(graph, x)"},
+	{in: vensim, call: "LOOKUP_BACKWARD(graph, x)", Elsewhere: true, graph: draft.Discrete, is: "LOOKUP(graph, x)"},
+
+	// Vensim's saved results have 9 for INTEGER(9.9999999999999982), where INT has
+	// 10, so FLOOR_OF takes 1 off if x < whole. A spreadsheet calls numbers that
+	// close equal, so 1023/1024 of whole is first taken from both sides. The
+	// divisor is a little over 1024 so that Gnumeric, with its extra digits, does
+	// not count a difference that is too small for a double.
+	{in: vensim, call: "INTEGER(x)", ours: "TRUNC", rewrite: truncateTime,
+		is: "IF x < 0 THEN -FLOOR_OF(-x, INT(-x)) ELSE FLOOR_OF(x, INT(x))"},
+	{call: "FLOOR_OF(x, whole)", is: "whole - (x - whole * 1023 / 1024 < whole / 1024.00000000003)"},
+	{in: vensim, call: "MODULO(a, b)", is: "IF a < 0 THEN -MOD(-a, ABS(b)) ELSE MOD(a, ABS(b))"},
+	{in: vensim, call: "QUANTUM(a, b)", is: "IF b <= 0 THEN a ELSE b * INTEGER(a / b)"},
+	{in: vensim, call: "POWER(x, n)", Op: expr.Pow},
+	{in: vensim, call: "LOG(x, base)", ours: "LN or LOG10", is: "LN(x) / LN(base)"},
+	{in: vensim, call: "GAMMA_LN(x)", is: "LN_OF_GAMMA(x)"},
+	{in: vensim, call: "XIDZ(a, b, otherwise)", ours: "SAFEDIV", is: "IF ABS(b) < 1E-6 THEN otherwise ELSE a / b"},
+	{in: vensim, call: "ZIDZ(a, b)", ours: "SAFEDIV", is: "XIDZ(a, b, 0)"},
+	{in: vensim, call: "GAME(x)", is: "x"},
+	{in: vensim, call: "INITIAL(x)", ours: "INIT", Elsewhere: true, is: "INIT(x)"},
+	{in: vensim, call: "REINITIAL(x)", Elsewhere: true, is: "INIT(x)"},
+	{in: vensim, call: "NPV(stream, rate, initial, factor)", is: "(total + stream * DT * discount) * factor",
+		locals: []local{{"total", "initial", "stream * discount"}, {"discount", "1", "-discount * rate / (1 + rate * DT)"}}},
+
+	{in: vensim, call: "RAMP(slope, start, end)", is: "RAMP(slope, start, end)"},
+	{in: vensim, call: "PULSE(start, width)", is: "PULSE_OF(HELD(TIME) + DT / 2, start, IF width = 0 THEN DT ELSE width)"},
+	{call: "PULSE_OF(now, start, width)", is: "now > start AND now < start + width"},
+	{in: vensim, call: "PULSE_TRAIN(start, width, interval, end)",
+		is: "TRAIN_OF(HELD(TIME) + DT / 2 - start, MAX(width, DT), MAX(interval, DT)) AND HELD(TIME) <= end"},
+	{call: "TRAIN_OF(since, width, interval)", is: "since > 0 AND MOD(since, interval) < width"},
+
+	{in: vensim, call: "SMOOTH(input, duration)", ours: "SMTH1", Delays: true, is: "SMTH1(input, duration)"},
+	{in: vensim, call: "SMOOTHI(input, duration, initial)", ours: "SMTH1", Delays: true, is: "SMTH1(input, duration, initial)"},
+	{in: vensim, call: "SMOOTH3(input, duration)", ours: "SMTH3", Delays: true, is: "SMTH3(input, duration)"},
+	{in: vensim, call: "SMOOTH3I(input, duration, initial)", ours: "SMTH3", Delays: true, is: "SMTH3(input, duration, initial)"},
+	{in: vensim, call: "SMOOTH_N(input, duration, initial, order)", ours: "SMTHN", Delays: true,
+		is: "SMTHN(input, duration, STAGES(order, duration), initial)"},
+	{in: vensim, call: "DELAY1(input, duration)", Delays: true, is: "DELAY1(input, duration)"},
+	{in: vensim, call: "DELAY1I(input, duration, initial)", Delays: true, is: "DELAY1(input, duration, initial)"},
+	{in: vensim, call: "DELAY3(input, duration)", Delays: true, is: "DELAY3(input, duration)"},
+	{in: vensim, call: "DELAY3I(input, duration, initial)", Delays: true, is: "DELAY3(input, duration, initial)"},
+	// With + 0, the order of a lagging delay is a number even in an XMILE file.
+	{in: vensim, call: "DELAY_N(input, duration, initial, order)", Delays: true,
+		is: `IF STEADY(duration) THEN DELAYN(input, duration, STAGES(order, duration), initial)
+		ELSE LAGGING_DELAY(input, duration, initial, STAGES(order + 0, duration))`},
+	{call: "LAGGING_DELAY(input, duration, initial, order)", shaped: laggingDelay},
+	{in: vensim, call: "DELAY_FIXED(input, duration, initial)", ours: "DELAY", Elsewhere: true, Delays: true,
+		is: "DELAY(input, INIT(MAX(DT, duration)), initial)"},
+	{in: vensim, call: "DELAY_INFORMATION(input, duration, initial)", Elsewhere: true, Delays: true,
+		is: "DELAY_FIXED(input, UNCHANGING(duration), initial)"},
+	{in: vensim, call: "DELAY_MATERIAL(input, duration, initial, missing)", Elsewhere: true, Delays: true,
+		is: "DELAY_FIXED(input, UNCHANGING(duration), initial)"},
+	{in: vensim, call: "TREND(input, duration, initial)",
+		is: "TREND_OF(input, SMTH1(input, duration, input / (1 + initial * duration)), duration)"},
+	{call: "TREND_OF(input, average, duration)", is: "ZIDZ(input - average, duration * ABS(average))"},
+	{in: vensim, call: "FORECAST(input, duration, horizon)", is: "FORECAST_OF(input, SMTH1(input, duration), duration, horizon)"},
+	{call: "FORECAST_OF(input, average, duration, horizon)", is: "input * (1 + horizon * ZIDZ(input - average, duration * average))"},
+
+	{in: vensim, call: "RANDOM_0_1()", Draws: true, is: "RANDOM(0, 1)"},
+	{in: vensim, call: "RANDOM_UNIFORM(least, most, seed)", Draws: true, is: "RANDOM(least, most)"},
+	// Bounds that are numbers, and as wide as they usually are, need no more draws.
+	{in: vensim, call: "RANDOM_NORMAL(least, most, mean, deviation, seed)", Draws: true,
+		is: `IF MIN(mean - least, most - mean) >= 5 * ABS(deviation) THEN MAX(least, MIN(most, NORMAL(mean, deviation)))
+		ELSE ` + bounded("NORMAL(mean, deviation)", tries)},
+	{in: vensim, call: "RANDOM_EXPONENTIAL(least, most, shift, stretch, seed)", Draws: true,
+		is: bounded("shift - stretch * LN(1 - RANDOM(0, 1))", tries)},
+	{in: vensim, call: "RANDOM_TRIANGULAR(least, most, first, peak, last, seed)", Draws: true,
+		is: bounded("TRIANGULAR_DRAW(first, peak, last)", tries)},
+	// These have long formulas, and their bounds seldom matter.
+	{in: vensim, call: "RANDOM_POISSON(least, most, mean, shift, stretch, seed)", Draws: true,
+		is: bounded("shift + stretch * POISSON(mean)", 3)},
+	{in: vensim, call: "RANDOM_BINOMIAL(least, most, chance, trials, shift, stretch, seed)", Draws: true,
+		is: bounded("shift + stretch * BINOMIAL_DRAW(trials, chance)", 3)},
+	{in: vensim, call: "RANDOM_PINK_NOISE(mean, deviation, duration, seed)", Draws: true,
+		is: "SMTH1(NORMAL(mean, deviation * SQRT(MAX(0, 2 * duration / DT - 1))), duration, NORMAL(mean, deviation))"},
+}
