@@ -12,6 +12,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/explain"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -67,7 +68,7 @@ func newFirst(b diagnose.Board, size grid.Size) *First {
 	return first
 }
 
-func (c *Count) add(b diagnose.Board, digits runfile.Digits) {
+func (c *Count) add(b diagnose.Board, digits timetable.Precision) {
 	if c.start == nil {
 		if c.start, c.kind = make([]float64, len(b.Model)), b.Var.Kind; c.kind == system.Stock && b.Frame == 0 {
 			copy(c.start, b.Model)
@@ -81,7 +82,7 @@ func (c *Count) add(b diagnose.Board, digits runfile.Digits) {
 		if math.IsNaN(x) {
 			continue
 		}
-		if c.Compared++; digits.Rounded() || b.Margin != nil {
+		if c.Compared++; digits.Rounded || b.Margin != nil {
 			margin := 0.0
 			if b.Margin != nil {
 				margin = b.Margin[i]

@@ -76,7 +76,7 @@ var layouts = []struct{ name, text, want string }{
 	{"missing cell", "time,A1,A2,B1\n0,1,1,1\n1,1,1,1\n", "error: *B2 is missing"},
 	{"a few cells", "time,A1,B4,J10\n0,0,0,0\n1,0,0,0\n", "error: *are missing"},
 	{"blank", head + "\n0," + before + "\n1,1,1,,1,1,0\n", "error: *:3:4: A3 at time 1 is missing"},
-	{"blank row", table + "2,,,,,,\n", "error: *time 2 has no values"},
+	{"blank row", table + "2,,,,,,\n", "error: *:4:2: A1 at time 2 is missing"},
 	{"blank flow", withFlows("flow RC", "0,0,,0,1,0", still), "error: *change A3 is missing at time 0"},
 	{"cut short", table + "2,1,1,0", "error: *B1 at time 2 is missing"},
 	{"not a number", table + "2,1,1,NaN,1,1,0", "error: *not a number"},

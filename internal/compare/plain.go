@@ -13,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/plain"
@@ -241,7 +242,7 @@ func (j job) checkPlainMatch(r *Result) error {
 		return message.Errorf("%s: the file ends at time %s: all agrees up to there, but %s asks for more", r.File, expr.Format(r.Times.Last), message.Stop.Is(expr.Format(*j.Stop)))
 	}
 	for _, c := range found.Columns {
-		if row := slices.IndexFunc(c.Values, func(p runfile.Printed) bool { return math.IsNaN(p.X) }); row >= 0 && c.Var.Kind == system.Stock && c.Moves() {
+		if row := slices.IndexFunc(c.Values, func(p timetable.Printed) bool { return math.IsNaN(p.X) }); row >= 0 && c.Var.Kind == system.Stock && c.Moves() {
 			return fmt.Errorf("%s: %s is missing at time %s; export the run again with every value", r.File, c.Var.Name, expr.Format(times[row]))
 		}
 	}

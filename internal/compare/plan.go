@@ -155,7 +155,7 @@ func takeStart(ctx context.Context, e *diagnose.Evidence) error {
 	}
 	e.OwnStart = true
 	from := int(first.Time)
-	rounded := slices.ContainsFunc(given, func(v *system.Var) bool { return !v.Whole && len(v.States) == 0 && run.Digits[v.Slot].Rounded() })
+	rounded := slices.ContainsFunc(given, func(v *system.Var) bool { return !v.Whole && len(v.States) == 0 && run.Digits[v.Slot].Rounded })
 	// The model's own start is better than the file's if it gives the same
 	// board: it is exact, and has every stock.
 	var own *sim.Run

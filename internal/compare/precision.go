@@ -24,7 +24,9 @@ func (j job) evidenceFor(ctx context.Context, run *runfile.Run) (*diagnose.Evide
 	}
 	var names []string
 	for _, v := range rounded {
-		run.Digits[v.Slot], names = run.Digits[v.Slot].RoundedToWhole(), append(names, v.Name)
+		digits := run.Digits[v.Slot]
+		digits.Rounded = true
+		run.Digits[v.Slot], names = digits, append(names, v.Name)
 	}
 	if names != nil {
 		run.Note("The file has only whole numbers for %s, where the model has fractions, so they are taken as rounded.", message.List(names, "and"))
@@ -49,7 +51,8 @@ func scaleDigits(run *runfile.Run, stocks []*system.Var) bool {
 		}
 	}
 	for slot, digits := range run.Digits {
-		run.Digits[slot] = digits.AtScale(largest)
+		digits.Scale = largest
+		run.Digits[slot] = digits
 	}
 	return largest > 0
 }
@@ -58,9 +61,9 @@ func scaleDigits(run *runfile.Run, stocks []*system.Var) bool {
 // in the file. A file of single digits is left exact, since 0.75 is not 1.
 func roundedToWhole(ctx context.Context, e *diagnose.Evidence) (rounded []*system.Var) {
 	candidates := slices.DeleteFunc(slices.Clone(e.Setup.Model.Fields()), func(v *system.Var) bool {
-		return v.Whole || len(v.States) > 0 || e.Run.Digits[v.Slot].Rounded()
+		return v.Whole || len(v.States) > 0 || e.Run.Digits[v.Slot].Rounded
 	})
-	if !slices.ContainsFunc(candidates, func(v *system.Var) bool { return e.Run.Digits[v.Slot].Significant > 1 }) {
+	if !slices.ContainsFunc(candidates, func(v *system.Var) bool { return e.Run.Digits[v.Slot].Digits > 1 }) {
 		return nil
 	}
 	// If the model fails, the comparison will say so.

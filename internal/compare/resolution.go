@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -21,7 +21,7 @@ type resolution struct {
 // add takes a value that the file prints, and how far the model has moved it:
 // a stock from its start, and any other variable from 0. margin is what
 // rounding earlier in the run adds to its tolerance.
-func (r *resolution) add(change, printed, margin float64, digits runfile.Digits) {
+func (r *resolution) add(change, printed, margin float64, digits timetable.Precision) {
 	r.values, r.margins = r.values+1, r.margins+margin
 	if math.Abs(change) > digits.Noise() {
 		r.largest = max(r.largest, math.Abs(change))

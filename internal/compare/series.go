@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/message"
 )
 
@@ -33,7 +34,7 @@ func compareSeries(ctx context.Context, boards []job) Results {
 		return results
 	}
 	all := *first.run
-	all.Frames, all.Digits = nil, map[int]runfile.Digits{}
+	all.Frames, all.Digits = nil, map[int]timetable.Precision{}
 	if len(boards) == 2 {
 		all.Name += " (with " + boards[1].run.Name + ")"
 	} else if len(boards) > 2 {

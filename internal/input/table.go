@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
@@ -11,6 +12,7 @@ import (
 
 // Table is a text file split into fields, or the values of one sheet.
 type Table struct {
+	File string
 	// Sheet is the sheet's name. It is empty for a text file.
 	Sheet string
 	// Separator is what split a text file: a comma, semicolon, tab, bar or
@@ -20,23 +22,52 @@ type Table struct {
 	// outer spaces. A blank line is an empty row. Title rows are kept.
 	Rows [][]string
 
-	file   string
 	lines  []int32     // of a text file: the line on which each row starts
 	offset cellref.Ref // of a sheet: the rows and columns before Rows[0][0]
 	point  byte        // the decimal mark that the table's own numbers show, or 0
+	turned bool
 }
 
 // Place names a field for an error, as "f.csv:3:2" (line 3, field 2) or
 // "f.xlsx: Sheet1!B3". Row and col count from 0, like the indexes of Rows.
 func (t *Table) Place(row, col int) string {
+	if t.turned {
+		row, col = col, row
+	}
 	if t.Sheet != "" {
-		return fmt.Sprintf("%s: %s!%s", t.file, t.Sheet, t.offset.Add(row+1, col+1))
+		return fmt.Sprintf("%s: %s!%s", t.File, t.Sheet, t.offset.Add(row+1, col+1))
 	}
 	line := row + 1
 	if row >= 0 && row < len(t.lines) {
 		line = int(t.lines[row])
 	}
-	return fmt.Sprintf("%s:%d:%d", t.file, line, col+1)
+	return fmt.Sprintf("%s:%d:%d", t.File, line, col+1)
+}
+
+// At gives a field, or "" where there is none.
+func (t *Table) At(row, col int) string {
+	if row < 0 || col < 0 || row >= len(t.Rows) || col >= len(t.Rows[row]) {
+		return ""
+	}
+	return t.Rows[row][col]
+}
+
+// Turned gives a table that has rows, with its rows and columns swapped. Its
+// places are still those in the file.
+func (t *Table) Turned() (*Table, error) {
+	width := len(slices.MaxFunc(t.Rows, func(a, b []string) int { return len(a) - len(b) }))
+	if len(t.Rows)*width > limit.TableCells {
+		return nil, limit.Errorf("%s: the table is too large; the limit is %d cells, counting the empty ones", t.File, limit.TableCells)
+	}
+	out := *t
+	out.Rows, out.turned = make([][]string, width), true
+	for col := range out.Rows {
+		out.Rows[col] = make([]string, len(t.Rows))
+		for row := range t.Rows {
+			out.Rows[col][row] = t.At(row, col)
+		}
+	}
+	return &out, nil
 }
 
 // Tables gives the one table of a text file, or one for each visible sheet of
@@ -45,7 +76,7 @@ func (f *File) Tables() ([]Table, error) {
 	if f.IsWorkbook() {
 		return f.sheets()
 	}
-	t := Table{file: f.Name}
+	t := Table{File: f.Name}
 	s := splitter{text: f.Text, line: 1}
 	if sep, rest, ok := declaredSeparator(f.Text); ok {
 		t.Separator, s.text, s.line = sep, rest, 2

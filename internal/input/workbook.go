@@ -36,7 +36,7 @@ func (f *File) sheets() (tables []Table, err error) {
 	}
 	for _, s := range book.Sheets {
 		if !s.Hidden {
-			tables = append(tables, Table{Sheet: s.Name, Rows: s.Rows(), file: f.Name})
+			tables = append(tables, Table{Sheet: s.Name, Rows: s.Rows(), File: f.Name})
 		}
 	}
 	return tables, nil
@@ -58,7 +58,7 @@ func (f *File) Ranges(names ...string) (map[string]*Table, error) {
 		if s == nil || r.Rows*r.Cols > limit.Cells {
 			return nil, fmt.Errorf("%s: the name %s stands for %.40q, which is not a block of cells the size of a board", f.Name, name, book.Definition(name))
 		}
-		t := &Table{Sheet: s.Name, Rows: make([][]string, r.Rows), file: f.Name, offset: cellref.Ref{Row: r.At.Row - 1, Col: r.At.Col - 1}}
+		t := &Table{Sheet: s.Name, Rows: make([][]string, r.Rows), File: f.Name, offset: cellref.Ref{Row: r.At.Row - 1, Col: r.At.Col - 1}}
 		for c := range s.Block(r) {
 			t.Rows[c.At.Row-r.At.Row] = append(t.Rows[c.At.Row-r.At.Row], strings.TrimSpace(c.Text))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
@@ -96,7 +97,7 @@ func (s *search) isNear(j *Judgment, m *plain.Model) bool {
 		for _, c := range j.Columns {
 			// A column's own digits may be the coarser ones.
 			p := c.Values[row]
-			near := max(c.slack[row], halfUnit(min(p.Place, max(0, decade(p)+1-fewestDigits)))) + maxDrift*(c.largest+j.largest/100)
+			near := max(c.slack[row], halfUnit(min(p.Place, max(0, p.Decade()+1-timetable.FewestDigits)))) + maxDrift*(c.largest+j.largest/100)
 			if math.Abs(p.X-r.Values[c.Var.Slot]) > near {
 				return errEnough
 			}
@@ -223,7 +224,7 @@ func (s *search) shifts() {
 			if !math.IsNaN(series.Values[0].X) && series.Values[0].X != 0 {
 				return
 			}
-			run.Series[i].Values = append(slices.Clone(series.Values[1:]), runfile.Printed{X: math.NaN()})
+			run.Series[i].Values = append(slices.Clone(series.Values[1:]), timetable.Printed{X: math.NaN()})
 		}
 	}
 	s.try(s.Model, nil, &run, finding(diagnose.TimeShift, "Each flow stands one row late, beside the stocks that it leads to."))

@@ -86,12 +86,12 @@ func newJudgment(m *plain.Model, run *runfile.PlainRun) (*Judgment, error) {
 		}
 		j.steps = append(j.steps, step)
 	}
-	digits := formatOf(run)
-	j.Single = digits.single
+	digits := precisionOf(run)
+	j.Single = !digits.Double
 	for _, s := range run.Series {
 		c := &Column{Series: s, slack: make([]float64, len(s.Values))}
 		for row, p := range s.Values {
-			if c.slack[row] = digits.slack(p); math.Abs(p.X) > c.largest && !math.IsInf(p.X, 0) {
+			if c.slack[row] = j.slack(p, digits); math.Abs(p.X) > c.largest && !math.IsInf(p.X, 0) {
 				c.largest = math.Abs(p.X)
 			}
 		}

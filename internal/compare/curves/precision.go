@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -15,48 +16,28 @@ import (
 // double precision, which a spreadsheet may have cut to 15 digits.
 const singleBits, doubleBits = 24, 44
 
-// format is how finely some numbers are printed. Programs round to a number of
-// decimals or of digits, and drop trailing zeros, so one value alone says little.
-type format struct {
-	place, digits int16
-	scaledDigits  int16 // of the numbers with a suffix, which are rounded more
-	exact, single bool
-}
-
-// fewestDigits keeps a file of 0.5 and 1 from having rounded 0.75 to 1.
-const fewestDigits = 3
-
-func formatOf(run *runfile.PlainRun) format {
-	f := format{digits: fewestDigits, scaledDigits: fewestDigits, exact: run.Exact, single: !run.Exact}
+func precisionOf(run *runfile.PlainRun) timetable.Precision {
+	d := timetable.Precision{Digits: timetable.FewestDigits, ScaledDigits: timetable.FewestDigits, Double: run.Exact}
 	for _, s := range run.Series {
 		for _, p := range s.Values {
-			if p.Scaled {
-				f.scaledDigits = max(f.scaledDigits, p.Digits)
-			} else {
-				f.place, f.digits = min(f.place, p.Place), max(f.digits, p.Digits)
-			}
-			const singleDigits = 9
-			if p.Digits > singleDigits && math.Abs(p.X-float64(float32(p.X))) > math.Pow10(int(p.Place)) {
-				f.single = false
-			}
+			d = d.With(p)
 		}
 	}
-	return f
+	return d
 }
 
-// decade gives the power of ten of a number's first digit.
-func decade(p runfile.Printed) int16 { return p.Place + p.Digits - 1 }
-
-func (f format) slack(p runfile.Printed) float64 {
+// slack gives how far rounding can have moved a value. Unlike a board, a plain
+// run has no whole numbers that are sure to be exact.
+func (j *Judgment) slack(p timetable.Printed, d timetable.Precision) float64 {
 	switch {
-	case f.exact:
+	case j.Run.Exact:
 		return noise(p.X, false)
 	case p.Scaled:
-		return halfUnit(decade(p)+1-f.scaledDigits) + noise(p.X, f.single)
+		return halfUnit(p.Decade()+1-d.ScaledDigits) + noise(p.X, j.Single)
 	case p.Digits == 0:
-		return halfUnit(f.place)
+		return halfUnit(-d.Decimals)
 	}
-	return halfUnit(max(f.place, decade(p)+1-f.digits)) + noise(p.X, f.single)
+	return halfUnit(max(-d.Decimals, p.Decade()+1-d.Digits)) + noise(p.X, j.Single)
 }
 
 func halfUnit(place int16) float64 { return math.Pow10(int(place)) / 2 }
@@ -77,15 +58,15 @@ func noise(x float64, single bool) float64 {
 func (c *Column) useOwnDigits(single bool) {
 	places, finest := map[int16]int16{}, int16(0) // by decade, and over all
 	for _, p := range c.Values {
-		if old, seen := places[decade(p)]; p.Digits > 0 && (!seen || p.Place < old) {
-			places[decade(p)], finest = p.Place, min(finest, p.Place)
+		if old, seen := places[p.Decade()]; p.Digits > 0 && (!seen || p.Place < old) {
+			places[p.Decade()], finest = p.Place, min(finest, p.Place)
 		}
 	}
 	slack := slices.Clone(c.slack)
 	for row, p := range c.Values {
 		place := finest
 		if p.Digits > 0 {
-			place = min(places[decade(p)], max(finest, decade(p)+1-fewestDigits))
+			place = min(places[p.Decade()], max(finest, p.Decade()+1-timetable.FewestDigits))
 		}
 		slack[row] = max(slack[row], halfUnit(place)+noise(p.X, single))
 	}
@@ -200,7 +181,7 @@ func (j *Judgment) Coarse() (names []string, hopeless bool) {
 // moves has more likely lost its changes.
 func (j *Judgment) MayBeExact() bool {
 	moves := func(c *Column) bool {
-		return slices.ContainsFunc(c.Values, func(p runfile.Printed) bool { return math.Abs(p.X-c.Values[0].X) > 0 })
+		return slices.ContainsFunc(c.Values, func(p timetable.Printed) bool { return math.Abs(p.X-c.Values[0].X) > 0 })
 	}
 	_, hopeless := j.Coarse()
 	return hopeless && (slices.ContainsFunc(j.Columns, moves) || !slices.ContainsFunc(j.Columns, (*Column).Moves))

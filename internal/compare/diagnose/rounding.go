@@ -9,6 +9,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -110,7 +111,7 @@ func (b *bounds) enter() {
 		in := b.next[stock.Slot]
 		if b.singlePrecision(stock) {
 			for i, x := range in.center {
-				in.margin[i] += runfile.SingleEpsilon * math.Abs(x)
+				in.margin[i] += timetable.SingleEpsilon * math.Abs(x)
 			}
 		}
 		b.current[stock.Slot], b.narrowed[stock.Slot] = in, interval{slices.Clone(in.center), slices.Clone(in.margin)}

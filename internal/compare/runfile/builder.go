@@ -13,37 +13,11 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// sheet is a table. If its rows and columns have been swapped, so that each
-// row holds one time, errors still give the place in the file.
-type sheet struct {
-	*input.Table
-	swapped bool
-	prefix  string // the file's name, if the table does not know it
-}
-
-func (s sheet) at(row, col int) string {
-	if row < 0 || col < 0 || row >= len(s.Rows) || col >= len(s.Rows[row]) {
-		return ""
-	}
-	return s.Rows[row][col]
-}
-
-func (s sheet) place(row, col int) string {
-	if s.swapped {
-		row, col = col, row
-	}
-	return s.prefix + s.Place(row, col)
-}
-
-func (s sheet) badTime(row, col int) error {
-	return fmt.Errorf("%s: the time is %.20q, which is not a number", s.place(row, col), s.at(row, col))
-}
-
 // runBuilder puts a table's values into frames, in whatever order they come.
 type runBuilder struct {
 	Reader
 	*columns
-	sheet
+	*input.Table
 	name, layout string
 	runs         map[string]*partialRun
 	shared       *Run // takes the settings that belong to no one run
@@ -59,12 +33,12 @@ type partialRun struct {
 	board []float64
 }
 
-func (r Reader) newBuilder(name, layout string, s sheet, headings []string) (*runBuilder, error) {
+func (r Reader) newBuilder(name, layout string, t *input.Table, headings []string) (*runBuilder, error) {
 	c, err := r.bind(name, headings)
 	if err != nil {
 		return nil, err
 	}
-	b := &runBuilder{Reader: r, columns: c, sheet: s, name: name, layout: layout, runs: map[string]*partialRun{}}
+	b := &runBuilder{Reader: r, columns: c, Table: t, name: name, layout: layout, runs: map[string]*partialRun{}}
 	b.shared = newRun(name, layout, c.size)
 	return b, nil
 }
@@ -80,7 +54,7 @@ func (b *runBuilder) run(label string) *partialRun {
 
 // add takes the field at row and col as the value of a column at a time.
 func (b *runBuilder) add(c column, time float64, row, col int) error {
-	text := b.at(row, col)
+	text := b.At(row, col)
 	if c.variable == nil {
 		run := b.shared
 		if c.run != "" {
@@ -95,7 +69,7 @@ func (b *runBuilder) add(c column, time float64, row, col int) error {
 	run, slot := b.run(c.run), c.variable.Slot
 	x, ok := run.value(b.Table, slot, text)
 	what := func() string {
-		return fmt.Sprintf("%s: %s at time %s", b.place(row, col), b.cellName(c.variable, b.size.Index(c.cell)), expr.Format(time))
+		return fmt.Sprintf("%s: %s at time %s", b.Place(row, col), b.cellName(c.variable, b.size.Index(c.cell)), expr.Format(time))
 	}
 	switch {
 	case text == "":

@@ -9,6 +9,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -63,19 +64,24 @@ func (r Reader) variableNamed(key string) (v *system.Var, rank int) {
 	return nil, 0
 }
 
-// bind works out what distinct headings stand for.
+// bind works out what headings stand for.
 func (r Reader) bind(file string, headings []string) (*columns, error) {
 	c := &columns{byHeading: make(map[string]column, len(headings))}
 	var names []cellName
 	var texts []string
 	inputs := r.Model.Of(system.Constant)
+	seen := map[string]bool{"": true}
 	for _, heading := range headings {
+		if seen[heading] {
+			continue
+		}
+		seen[heading] = true
 		n, isCell := parseCellName(heading)
 		if isCell && !slices.ContainsFunc(inputs, func(v *system.Var) bool { return strings.EqualFold(v.Name, heading) }) {
 			names, texts = append(names, n), append(texts, heading)
 			continue
 		}
-		name, run := splitRunLabel(heading)
+		name, run := timetable.SplitLabel(heading)
 		if s, ok := settingOf(r.Model, name); ok {
 			c.byHeading[heading] = column{run: run, setting: s}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 )
 
 // longestName keeps a file that is all one field from being parsed as a name.
@@ -24,28 +25,10 @@ type cellName struct {
 }
 
 var (
-	runPrefix  = regexp.MustCompile(`(?i)^((?:run[ _]*)?\d+)\s*:\s*`)
-	runSuffix  = regexp.MustCompile(`\s+:\s+(.*)$`)
-	unitSuffix = regexp.MustCompile(`\s+(\([^(),]*\)|\{[^{}]*\})$`)
 	subscripts = regexp.MustCompile(`^([^\[(]*)[\[(]\s*([\w ]+?)\s*(?:(?:[,;]|\]\[)\s*([\w ]+?)\s*)?[\])]$`)
 	twoNumbers = regexp.MustCompile(`(?i)^(?:(.*?)[ _.]?r(?:ow)?_?(\d+)[ _]?c(?:ol)?_?(\d+)|(\pL.*?)[ _.](\d+)[ _.](\d+))$`)
 	joinedName = regexp.MustCompile(`^(?:([a-zA-Z][a-z]{2,})([A-Z]{1,2}\d+)|([A-Z]{1,2}\d+)([a-zA-Z]{3,}))$`)
 )
-
-// splitRunLabel takes the run's label, and any units, off a heading.
-func splitRunLabel(text string) (name, run string) {
-	if strings.Contains(text, ":") {
-		if m := runPrefix.FindStringSubmatch(text); m != nil {
-			text, run = text[len(m[0]):], m[1]
-		} else if m := runSuffix.FindStringSubmatch(text); m != nil {
-			text, run = text[:len(text)-len(m[0])], m[1]
-		}
-	}
-	if strings.ContainsAny(text, "({") {
-		text = unitSuffix.ReplaceAllString(text, "")
-	}
-	return strings.Trim(text, `"'= `), run
-}
 
 // mayBeName is a quick test that rejects numbers, which nearly all fields are.
 func mayBeName(text string) bool {
@@ -61,7 +44,7 @@ func parseCellName(text string) (cellName, bool) {
 		return cellName{}, false
 	}
 	n := cellName{prefixed: -1}
-	text, n.run = splitRunLabel(text)
+	text, n.run = timetable.SplitLabel(text)
 	var ok bool
 	if n.cell, ok = plainCell(text); ok {
 		return n, true
@@ -176,16 +159,4 @@ func resolveNumbering(names []cellName) {
 	}
 }
 
-var timeWords = func() map[string]bool {
-	words := map[string]bool{}
-	for word := range strings.FieldsSeq(`T TIME GEN GENERATION STEP TIMESTEP TICK ITERATION ITER TURN ROUND FRAME CYCLE EPOCH PERIOD
-		SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR`) {
-		words[word], words[word+"S"] = true, true
-	}
-	return words
-}()
-
-func isTimeWord(text string) bool {
-	name, _ := splitRunLabel(text[:min(len(text), longestName)])
-	return timeWords[strings.ToUpper(strings.Trim(name, "[]#: "))]
-}
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }

@@ -14,11 +14,11 @@ import (
 
 // section is a part of a NetLogo world: a title, a header, and rows up to a blank one.
 type section struct {
-	sheet
+	*input.Table
 	header, end int
 }
 
-func sectionOf(s sheet, title string) (section, bool) {
+func sectionOf(s *input.Table, title string) (section, bool) {
 	text := func(row int) string { return strings.Join(s.Rows[row], "") }
 	i := slices.IndexFunc(s.Rows, func(row []string) bool { return strings.EqualFold(strings.Join(row, ""), title) })
 	header := i + 1
@@ -37,9 +37,9 @@ func (s section) column(name string) int {
 }
 
 func (s section) whole(row int, name string) (int, error) {
-	x, ok := s.Number(s.at(row, s.column(name)))
+	x, ok := s.Number(s.At(row, s.column(name)))
 	if !ok || x != math.Trunc(x) || math.Abs(x) > 1e9 {
-		return 0, fmt.Errorf("%s: %s is missing or not a whole number; export the world again", s.place(row, max(0, s.column(name))), name)
+		return 0, fmt.Errorf("%s: %s is missing or not a whole number; export the world again", s.Place(row, max(0, s.column(name))), name)
 	}
 	return int(x), nil
 }
@@ -50,8 +50,8 @@ func (r Reader) readNetLogo(f *input.File) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	globals, hasGlobals := sectionOf(sheet{Table: &tables[0]}, "GLOBALS")
-	patches, hasPatches := sectionOf(sheet{Table: &tables[0]}, "PATCHES")
+	globals, hasGlobals := sectionOf(&tables[0], "GLOBALS")
+	patches, hasPatches := sectionOf(&tables[0], "PATCHES")
 	if !hasGlobals || !hasPatches {
 		return nil, fmt.Errorf("%s: the NetLogo world lacks its GLOBALS or its PATCHES; export it again", f.Name)
 	}
@@ -64,11 +64,11 @@ func (r Reader) readNetLogo(f *input.File) (*Run, error) {
 	run := newRun(f.Name, "a NetLogo world", grid.Size{Rows: bounds[3] - bounds[2] + 1, Cols: bounds[1] - bounds[0] + 1})
 	for j, name := range globals.Rows[globals.header] {
 		if s, ok := settingOf(r.Model, name); ok {
-			run.set(s, globals.Table, globals.at(globals.header+1, j))
+			run.set(s, globals.Table, globals.At(globals.header+1, j))
 		}
 	}
 	// Ticks are -1 in a model that never calls reset-ticks.
-	ticks, timed := globals.Number(globals.at(globals.header+1, globals.column("ticks")))
+	ticks, timed := globals.Number(globals.At(globals.header+1, globals.column("ticks")))
 	frame := Frame{Time: max(ticks, 0), Untimed: !timed || ticks < 0, Boards: map[int][]float64{}}
 	columns := r.patchColumns(patches)
 	if err := CheckValues(f.Name, len(columns), run.Size); err != nil {
@@ -126,13 +126,13 @@ func (run *Run) patchBoard(patches section, slot, col, left, top int) ([]float64
 			return nil, err
 		}
 		cell := grid.Cell{Row: top - y, Col: x - left}
-		value, ok := run.value(patches.Table, slot, patches.at(i, col))
+		value, ok := run.value(patches.Table, slot, patches.At(i, col))
 		switch {
 		case !run.Size.Contains(cell) || !math.IsNaN(board[run.Size.Index(cell)]):
-			return nil, fmt.Errorf("%s: patch %d %d lies outside the world or comes twice", patches.place(i, 0), x, y)
+			return nil, fmt.Errorf("%s: patch %d %d lies outside the world or comes twice", patches.Place(i, 0), x, y)
 		case !ok:
 			return nil, fmt.Errorf("%s: patch %d %d holds %.20q, which is not a number, true or false",
-				patches.place(i, max(col, 0)), x, y, patches.at(i, col))
+				patches.Place(i, max(col, 0)), x, y, patches.At(i, col))
 		}
 		board[run.Size.Index(cell)] = value
 	}

@@ -44,7 +44,7 @@ func (w *Workbook) output(c *xlsxread.Cell, e Edit) {
 }
 
 // addedRuns reads the tables on sheets that someone has added. A sheet that
-// names under half of the board's cells is taken for notes.
+// names under half of the board's cells in a line is taken for notes.
 func (b *book) addedRuns(m *automaton.Model, size grid.Size) ([]*Run, error) {
 	ours := []string{layout.Viewer, layout.Setup, layout.Model, layout.Chance, layout.Summary, layout.Table, layout.Compare, layout.About}
 	for _, name := range []string{layout.CellName, layout.CellList, layout.PasteName, layout.ModelFileName} {
@@ -58,8 +58,8 @@ func (b *book) addedRuns(m *automaton.Model, size grid.Size) ([]*Run, error) {
 		if added.Hidden || slices.Contains(ours, name) {
 			continue
 		}
-		s := sheet{Table: &input.Table{Sheet: name, Rows: added.Rows()}, prefix: b.name}
-		if found := findNames(s); max(found.inRow, found.inCol) < max(2, size.Cells()/2) {
+		s := &input.Table{File: b.name, Sheet: name, Rows: added.Rows()}
+		if namesInLine(s) < max(2, size.Cells()/2) {
 			continue
 		}
 		runs, err := Reader{Model: m}.readTable(b.name+": "+name, s)
@@ -69,4 +69,20 @@ func (b *book) addedRuns(m *automaton.Model, size grid.Size) ([]*Run, error) {
 		all = append(all, runs...)
 	}
 	return all, nil
+}
+
+// namesInLine gives the most names of cells that one row or column has.
+func namesInLine(t *input.Table) (most int) {
+	names, inCol := cellNames(t), map[int]int{}
+	for _, fields := range t.Rows {
+		inRow := 0
+		for j, field := range fields {
+			if names[field] {
+				inRow++
+				inCol[j]++
+				most = max(most, inRow, inCol[j])
+			}
+		}
+	}
+	return most
 }

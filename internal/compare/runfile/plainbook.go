@@ -7,6 +7,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
@@ -70,14 +71,14 @@ func (b *book) readPlainSteps(w *PlainWorkbook) error {
 	l, clock := plainlayout.New(w.Model), w.Model.Clock
 	saved, area := b.Named(plainlayout.TableName)
 	if area.Rows*area.Cols > b.Cells {
-		return fmt.Errorf("most of the %s sheet has been cleared", saved.Name)
+		return fmt.Errorf("most of the %s *input.Table has been cleared", saved.Name)
 	}
 	w.Run = &PlainRun{Name: b.name, Layout: WorkbookLayout, Exact: true}
 	for step := range area.Rows {
 		w.Run.Times = append(w.Run.Times, clock.Time(step))
 	}
 	for _, v := range l.Columns {
-		w.Run.Series = append(w.Run.Series, Series{v, make([]Printed, area.Rows)})
+		w.Run.Series = append(w.Run.Series, Series{v, make([]timetable.Printed, area.Rows)})
 	}
 	for c := range saved.Block(area) {
 		step, series := c.At.Row-area.At.Row, w.Run.Series[c.At.Col-area.At.Col]
@@ -96,7 +97,7 @@ func (b *book) readPlainSteps(w *PlainWorkbook) error {
 }
 
 // otherPlainSheets gives what is pasted on the Compare sheet, and the sheets that someone has added.
-func (b *book) otherPlainSheets() (sheets []sheet) {
+func (b *book) otherPlainSheets() (sheets []*input.Table) {
 	if s, filled := b.pastedSheet(); filled {
 		sheets = append(sheets, s)
 	}
@@ -111,7 +112,7 @@ func (b *book) otherPlainSheets() (sheets []sheet) {
 	}
 	for _, added := range b.Sheets {
 		if !added.Hidden && !slices.Contains(ours, added.Name) {
-			sheets = append(sheets, sheet{Table: &input.Table{Sheet: added.Name, Rows: added.Rows()}, prefix: b.name})
+			sheets = append(sheets, &input.Table{File: b.name, Sheet: added.Name, Rows: added.Rows()})
 		}
 	}
 	return sheets

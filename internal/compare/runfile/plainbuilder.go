@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -18,23 +20,51 @@ import (
 // plainBuilder gathers the values of a table, in whatever order they come.
 type plainBuilder struct {
 	*plainNames
-	sheet
-	name, layout string
+	*timetable.Values
+	name         string
 	headings     []heading
 	points       map[heading][]point
-	preamble     []nameRow
-	unplaced     distinct
+	unplaced     []string
+	isUnplaced   map[string]bool
 	dt, timeUnit float64
 	notes        []message.Text
 }
 
 type point struct {
 	time  float64
-	value Printed
+	value timetable.Printed
 }
 
 // notAvailable is what programs print where they have no value.
 var notAvailable = []string{"", ":NA:", "NA", "N/A", "--", "-"}
+
+// readPlainSheet gives no run for a sheet that has no values of the model's variables.
+func readPlainSheet(names *plainNames, name string, t *input.Table) ([]*PlainRun, error) {
+	isVariable := func(text string) bool { return names.find(text).variable != nil }
+	found, err := timetable.Read(t, timetable.Names{IsVariable: isVariable, IsTime: names.isTime})
+	if err != nil {
+		return nil, err
+	}
+	b := &plainBuilder{plainNames: names, Values: found, name: name, points: map[heading][]point{}, isUnplaced: map[string]bool{}}
+	for _, p := range found.Pages {
+		if p.TimeCol < 0 && found.Layout == timetable.Across { // it may as well be a list of constants
+			continue
+		}
+		if clock := names.model.Clock; p.TimeCol < 0 {
+			b.notes = []message.Text{message.New("The file gives no times, so its rows are taken for the model's saved times.")}
+			for i := range p.Times {
+				p.Times[i] = clock.Start + float64(float64(i)*max(clock.Every, clock.DT))
+			}
+		}
+		times := b.evenOut(p.Times, p.Rows, p.TimeCol)
+		for _, c := range p.Columns {
+			if err := b.add(c.Heading, times, p.Rows, c.Col); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return b.finish()
+}
 
 // add takes the fields of a column, on some lines, as a heading's values at some times.
 func (b *plainBuilder) add(text string, times []float64, lines []int, col int) error {
@@ -43,11 +73,12 @@ func (b *plainBuilder) add(text string, times []float64, lines []int, col int) e
 	case IsBookkeeping(text) && (h.variable == nil || text[0] != '#'):
 		return nil
 	case h.variable == nil && isDT(text):
-		b.dt, _ = b.Number(b.at(lines[0], col))
+		b.dt, _ = b.Number(b.At(lines[0], col))
 		return nil
 	case h.variable == nil:
-		if slices.ContainsFunc(lines, func(i int) bool { return b.isNumber(b.at(i, col)) }) && !isTimeWord(text) {
-			b.unplaced.add(fmt.Sprintf("%.80s", text))
+		hasNumber := func(row int) bool { _, ok := timetable.Parse(b.Table, b.At(row, col)); return ok }
+		if text != "" && slices.ContainsFunc(lines, hasNumber) && !timetable.IsTimeWord(text) && !b.isUnplaced[text] {
+			b.isUnplaced[text], b.unplaced = true, append(b.unplaced, fmt.Sprintf("%.80s", text))
 		}
 		return nil
 	}
@@ -56,10 +87,10 @@ func (b *plainBuilder) add(text string, times []float64, lines []int, col int) e
 		b.headings = append(b.headings, h)
 	}
 	for n, time := range times {
-		field := b.at(lines[n], col)
-		value, ok := printed(b.Table, field)
+		field := b.At(lines[n], col)
+		value, ok := timetable.Parse(b.Table, field)
 		if !ok && !slices.Contains(notAvailable, strings.ToUpper(field)) {
-			return fmt.Errorf("%s: %s at time %s is %.20q, which is not a number", b.place(lines[n], col), h.variable.Name, expr.Format(time), field)
+			return fmt.Errorf("%s: %s at time %s is %.20q, which is not a number", b.Place(lines[n], col), h.variable.Name, expr.Format(time), field)
 		} else if !ok {
 			value.X = math.NaN()
 		}
@@ -74,7 +105,7 @@ func (b *plainBuilder) add(text string, times []float64, lines []int, col int) e
 func (b *plainBuilder) evenOut(times []float64, lines []int, col int) []float64 {
 	place, digits := int16(0), int16(0)
 	for _, i := range lines {
-		if p, ok := printed(b.Table, b.at(i, col)); ok {
+		if p, ok := timetable.Parse(b.Table, b.At(i, col)); ok {
 			place, digits = min(place, p.Place), max(digits, p.Digits)
 		}
 	}
@@ -114,7 +145,7 @@ func (b *plainBuilder) finish() (runs []*PlainRun, err error) {
 		}
 	}
 	for _, label := range slices.SortedFunc(maps.Keys(byRun), byNumber) {
-		run := &PlainRun{Name: b.name, Layout: b.layout, TimeUnit: b.timeUnit, Unplaced: b.unplaced.list, DT: b.dt, Notes: slices.Clone(b.notes)}
+		run := &PlainRun{Name: b.name, Layout: string(b.Layout), TimeUnit: b.timeUnit, Unplaced: b.unplaced, DT: b.dt, Notes: slices.Clone(b.notes)}
 		if label != "" {
 			run.Name += " (" + label + ")"
 		}
@@ -152,10 +183,15 @@ func (b *plainBuilder) fill(run *PlainRun, headings []heading) error {
 		}
 		run.Series = append(run.Series, Series{h.variable, values})
 	}
-	for _, r := range b.preamble {
-		if v := b.find(b.at(r.row, r.col)).variable; v.Kind == system.Constant && !slices.ContainsFunc(headings, func(h heading) bool { return h.variable == v }) {
-			values := blanks(len(run.Times))
-			values[0], _ = printed(b.Table, b.at(r.row, b.numberColumns(r.row)[0]))
+	for _, fields := range b.Rows[:b.Preamble] { // such as "contacts,6" above the table
+		fields = slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return field == "" || field == "=" })
+		if len(fields) < 2 {
+			continue
+		}
+		v, values := b.find(fields[0]).variable, blanks(len(run.Times))
+		value, isNumber := timetable.Parse(b.Table, fields[1])
+		if isNumber && v != nil && v.Kind == system.Constant && !slices.ContainsFunc(run.Series, func(s Series) bool { return s.Var == v }) {
+			values[0] = value
 			run.Series = append(run.Series, Series{v, values})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -57,12 +58,12 @@ func (n *plainNames) find(text string) heading {
 	if v := n.variable(text); v != nil {
 		return heading{variable: v}
 	}
-	name, run := splitRunLabel(text)
+	name, run := timetable.SplitLabel(text)
 	return heading{run, n.variable(name)}
 }
 
 func settingKey(text string) string {
-	name, _ := splitRunLabel(text[:min(len(text), longestName)])
+	name, _ := timetable.SplitLabel(text[:min(len(text), longestName)])
 	return looseKey(name)
 }
 
@@ -79,5 +80,5 @@ func IsBookkeeping(text string) bool {
 // isTime reports whether a heading is a word for time, and no variable's name.
 func (n *plainNames) isTime(text string) bool {
 	units := n.model.Clock.Units
-	return (isTimeWord(text) || units != "" && strings.EqualFold(text, units)) && n.find(text).variable == nil
+	return (timetable.IsTimeWord(text) || units != "" && strings.EqualFold(text, units)) && n.find(text).variable == nil
 }

@@ -9,11 +9,10 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
@@ -43,62 +42,7 @@ type PlainRun struct {
 // Series is one variable's values, one for each of the run's times.
 type Series struct {
 	Var    *system.Var
-	Values []Printed
-}
-
-// Printed is a number and how finely a file shows it.
-type Printed struct {
-	// X is NaN where the file gives no value, and +Inf for something other than a number.
-	X float64
-	// Place is the power of ten of the last digit, and Digits counts the
-	// significant ones. Zero has none.
-	Place, Digits int16
-	Scaled        bool // it has a suffix such as k
-}
-
-var scales = map[string]int{"k": 3, "K": 3, "M": 6, "B": 9, "G": 9, "T": 12, "m": -3, "u": -6, "µ": -6, "n": -9, "p": -12, "%": -2}
-
-var scaleSuffix = regexp.MustCompile(`^(.*\d)\s?([kKMBGTmuµnp%])$`)
-
-// printed reads a number as Stella and Vensim show it, such as 1,250.5 or 1.25k.
-func printed(t *input.Table, text string) (p Printed, ok bool) {
-	if p.X, ok = number(t, text); !ok {
-		m := scaleSuffix.FindStringSubmatch(text)
-		if m == nil {
-			return p, false
-		}
-		// Before a suffix, a mark is a decimal one, however many digits follow.
-		if p, ok = printed(bare, strings.Replace(m[1], ",", ".", 1)); !ok {
-			return p, false
-		}
-		p.X, p.Scaled = p.X*math.Pow10(scales[m[2]]), true
-		p.Place += int16(scales[m[2]])
-		return p, expr.Finite(p.X)
-	}
-	if p.X == 0 {
-		return p, true
-	}
-	shortest, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(p.X), 'e', -1, 64), "e")
-	power, _ := strconv.Atoi(exponent)
-	digits := significant(shortest)
-	// Zeros after the decimal mark count, but not the 17 digits that a
-	// spreadsheet stores for any number.
-	if shown := significant(text); shown > max(digits, power+1) && shown < 16 {
-		digits = shown
-	}
-	p.Place, p.Digits = int16(power+1-digits), int16(digits)
-	return p, true
-}
-
-func significant(text string) (digits int) {
-	for _, b := range []byte(text) {
-		if b == 'e' || b == 'E' {
-			break
-		} else if isDigit(b) && (b != '0' || digits > 0) {
-			digits++
-		}
-	}
-	return digits
+	Values []timetable.Printed
 }
 
 // ReadPlain gives the runs of a plain model in a file.
@@ -120,7 +64,7 @@ func ReadPlain(m *plain.Model, f *input.File) ([]*PlainRun, error) {
 		if t.Sheet != "" {
 			name += ": " + t.Sheet
 		}
-		runs, err := readPlainSheet(names, name, sheet{Table: &tables[i]})
+		runs, err := readPlainSheet(names, name, &tables[i])
 		if err != nil {
 			return nil, err
 		}
@@ -160,7 +104,7 @@ func readPlainJSON(names *plainNames, f *input.File) ([]*PlainRun, error) {
 	case err != nil || in.Format != table.Format || len(in.Rows) == 0:
 		return nil, fmt.Errorf("%s: the JSON is not lifesheet's run of a plain model", f.Name)
 	}
-	s := sheet{Table: &input.Table{Rows: [][]string{in.Columns}}, prefix: f.Name}
+	s := &input.Table{File: f.Name, Rows: [][]string{in.Columns}}
 	for i, numbers := range in.Rows {
 		if len(numbers) != len(in.Columns) || slices.Contains(numbers, "") {
 			return nil, fmt.Errorf("%s: row %d does not have a number for each of the %d columns", f.Name, i+1, len(in.Columns))
@@ -192,7 +136,7 @@ func readPlainJSON(names *plainNames, f *input.File) ([]*PlainRun, error) {
 	return runs, nil
 }
 
-func blanks(n int) []Printed { return slices.Repeat([]Printed{{X: math.NaN()}}, n) }
+func blanks(n int) []timetable.Printed { return slices.Repeat([]timetable.Printed{{X: math.NaN()}}, n) }
 
 func tooManyValues(name string) error {
 	return fmt.Errorf("%s: the run is too large; the limit is %s values, counting each variable at each time", name, message.Number(limit.RunValues))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/printout"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -26,11 +27,11 @@ func headingTime(line string) (float64, bool) {
 	}
 	for _, m := range wordAndTime.FindAllStringSubmatch(line, 4) {
 		// T is also a row's letter, and a tree.
-		if word := m[1]; isTimeWord(word) && (len(word) > 2 || len(strings.Fields(line)) < 3 || strings.ContainsAny(line, "=")) {
+		if word := m[1]; timetable.IsTimeWord(word) && (len(word) > 2 || len(strings.Fields(line)) < 3 || strings.ContainsAny(line, "=")) {
 			return bare.Number(m[2])
 		}
 	}
-	if m := timeAndWord.FindStringSubmatch(line); m != nil && len(m[2]) > 2 && isTimeWord(m[2]) {
+	if m := timeAndWord.FindStringSubmatch(line); m != nil && len(m[2]) > 2 && timetable.IsTimeWord(m[2]) {
 		return bare.Number(m[1])
 	}
 	return 0, false

@@ -20,6 +20,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/pattern"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -31,7 +32,7 @@ type Run struct {
 	Layout string    // as in "a table with time down"
 	Size   grid.Size // zero while the frames are patterns
 	Frames []Frame   // in order of time, and at least one
-	Digits map[int]Digits
+	Digits map[int]timetable.Precision
 	// Constants are those that the file gives another value than the model does.
 	Constants []Constant
 	// Edges, Seed and DT are what the file says of itself, or zero.
@@ -113,14 +114,14 @@ func (r Reader) read(f *input.File) ([]*Run, error) {
 		return nil, tableErr
 	}
 	if tableErr == nil {
-		if runs, err := r.readTable(f.Name, sheet{Table: &tables[0]}); !errors.Is(err, errNoRun) {
+		if runs, err := r.readTable(f.Name, &tables[0]); !errors.Is(err, errNoRun) {
 			return runs, err
 		}
 	}
 	run, err := r.readPrinted(f.Name, f.Text)
 	if err != nil && tableErr != nil {
 		err = tableErr
-	} else if err != nil && (sheet{Table: &tables[0]}).namesVariables() {
+	} else if err != nil && namesVariables(&tables[0]) {
 		err = message.Errorf("%s: nothing to compare: it has variables over time, and no cells of a board; for a plain model's run, give %s", f.Name, message.Model)
 	}
 	return one(run, err)
@@ -141,9 +142,9 @@ func (r Reader) readSheets(f *input.File) ([]*Run, error) {
 	var all []*Run
 	// Boards are looked for only if no sheet has a table, since any block of
 	// numbers looks like one.
-	for _, read := range []func(string, sheet) ([]*Run, error){r.readTable, r.readAsText} {
+	for _, read := range []func(string, *input.Table) ([]*Run, error){r.readTable, r.readAsText} {
 		for i := range tables {
-			runs, err := read(f.Name+": "+tables[i].Sheet, sheet{Table: &tables[i]})
+			runs, err := read(f.Name+": "+tables[i].Sheet, &tables[i])
 			if err != nil && !errors.Is(err, errNoRun) {
 				return nil, err
 			}
@@ -158,7 +159,7 @@ func (r Reader) readSheets(f *input.File) ([]*Run, error) {
 
 // readAsText reads a sheet of boards, or one whose rows were pasted whole
 // into single cells.
-func (r Reader) readAsText(name string, s sheet) ([]*Run, error) {
+func (r Reader) readAsText(name string, s *input.Table) ([]*Run, error) {
 	var text strings.Builder
 	for _, row := range s.Rows {
 		text.WriteString(strings.Trim(strings.Join(row, "\t"), "\t") + "\n")
@@ -247,3 +248,22 @@ func CheckValues(name string, boards int, size grid.Size) error {
 }
 
 func unknown(size grid.Size) []float64 { return slices.Repeat([]float64{math.NaN()}, size.Cells()) }
+
+func newRun(name, layout string, size grid.Size) *Run {
+	return &Run{Name: name, Layout: layout, Size: size, Digits: map[int]timetable.Precision{}}
+}
+
+// bare reads numbers that have no table around them.
+var bare = &input.Table{}
+
+// value reads a number or a truth value, and notes the digits shown.
+func (run *Run) value(t *input.Table, slot int, text string) (float64, bool) {
+	if len(text) == 1 {
+		return t.Number(text)
+	}
+	p, ok := timetable.Parse(t, text)
+	if ok {
+		run.Digits[slot] = run.Digits[slot].With(p)
+	}
+	return p.X, ok && !p.Scaled
+}

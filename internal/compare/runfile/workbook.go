@@ -157,10 +157,10 @@ func (b *book) model() (*automaton.Model, error) {
 }
 
 // pastedSheet gives the table on the Compare sheet, if there is one.
-func (b *book) pastedSheet() (s sheet, filled bool) {
+func (b *book) pastedSheet() (s *input.Table, filled bool) {
 	from, r := b.Named(layout.PasteName)
 	if from == nil { // the Compare sheet has been deleted
-		return s, false
+		return nil, false
 	}
 	rows := from.Rows()
 	// The sheet's own workings are above, to the left, and in hidden columns.
@@ -173,7 +173,7 @@ func (b *book) pastedSheet() (s sheet, filled bool) {
 			filled = filled || row[j] != ""
 		}
 	}
-	return sheet{Table: &input.Table{Sheet: from.Name, Rows: rows}, prefix: b.name}, filled
+	return &input.Table{File: b.name, Sheet: from.Name, Rows: rows}, filled
 }
 
 // pasted reads the table on the Compare sheet.
