@@ -96,6 +96,9 @@ type Options struct {
 	Start, Stop, DT, Every *float64
 	// Method is "euler", "rk2" or "rk4".
 	Method string
+
+	// Encoding is that of any text file that is not Unicode, such as "windows-1251".
+	Encoding string
 }
 
 func (o Options) request() request.Request {

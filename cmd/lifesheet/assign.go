@@ -30,7 +30,6 @@ same folder to add a late student: it keeps the folder's task and seed.`,
 	flags.StringVar(&job.RosterOptions.IDColumn, "id-column", "", "take the ids from `COLUMN`: a header, a number or a letter")
 	flags.StringArrayVar(&job.RosterOptions.NameColumns, "name-column", nil, "take the names from `COLUMN`; repeat it for a name in two columns")
 	flags.StringVar(&job.RosterOptions.Sheet, "sheet", "", "read only the sheet `NAME` of a workbook")
-	flags.StringVar(&job.RosterOptions.Encoding, "encoding", "", "read a text that is not Unicode in the encoding `NAME`, such as windows-1251")
 	flags.BoolVar(&job.Output.Force, "force", false, "replace files that differ")
 	complete(cmd, "task", cobra.ShellCompDirectiveNoFileComp, app.Tasks()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -64,6 +64,7 @@ column 4.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.PersistentFlags().String("encoding", "", "read any text that is not Unicode in the encoding `NAME`, such as windows-1251")
 	root.SetFlagErrorFunc(flagError)
 	for _, cmd := range []*cobra.Command{
 		exportCommand(), runCommand(), inspectCommand(), compareCommand(), sweepCommand(),

@@ -23,7 +23,8 @@ var flagTerms message.Terms = message.Option.String
 func newApp(cmd *cobra.Command) app.App {
 	return app.App{
 		Files: files.Disk{}, In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), OutIsTerminal: isTerminal(cmd.OutOrStdout()), Terms: flagTerms,
-		Note: func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), "lifesheet:", text) },
+		Encoding: cmd.Flag("encoding").Value.String(),
+		Note:     func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), "lifesheet:", text) },
 		Progress: func(label string) (func(done, total int), func()) {
 			p := &progress{label: label, begun: time.Now()}
 			if isTerminal(cmd.ErrOrStderr()) {

@@ -31,6 +31,8 @@ type App struct {
 	// OutIsTerminal keeps binary results, and progress that would mix with
 	// printed ones, off the screen.
 	OutIsTerminal bool
+	// Encoding is that of any text file that is not Unicode, if the user has named one.
+	Encoding string
 	// Terms words the notes and results. A job's error is not worded yet: pass
 	// it through Terms.Error before showing it.
 	Terms message.Terms
@@ -61,7 +63,7 @@ func Generations(last int) (int, error) {
 // Model makes a model, and shows the notes on it.
 func (a App) Model(ctx context.Context, o model.Options) (*model.Model, error) {
 	update, finish := a.Progress("sizing the plane")
-	o.Files, o.Input, o.Progress = a.Files, input.AsStream(a.In), update
+	o.Files, o.Input, o.Encoding, o.Progress = a.Files, input.AsStream(a.In), a.Encoding, update
 	m, err := model.New(ctx, o)
 	finish()
 	if err != nil {
@@ -75,7 +77,7 @@ func (a App) Model(ctx context.Context, o model.Options) (*model.Model, error) {
 
 // request is for the jobs that make many models from one set of choices.
 func (a App) request(o model.Options) request.Request {
-	o.Files, o.Input = a.Files, a.In
+	o.Files, o.Input, o.Encoding = a.Files, a.In, a.Encoding
 	return request.Request(o)
 }
 

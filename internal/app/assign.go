@@ -27,7 +27,7 @@ type AssignJob struct {
 
 // ReadRoster tells who is in a class list and how it was read. It writes nothing.
 func (a App) ReadRoster(path string, options roster.Options) (*roster.Roster, error) {
-	file, err := input.Limits{}.OpenOrRead(a.Files, path, a.In)
+	file, err := input.Options{Encoding: a.Encoding}.OpenOrRead(a.Files, path, a.In)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -59,6 +60,9 @@ func Files(ctx context.Context, paths []string, o Options) (Results, error) {
 		}
 		if results = append(results, plain...); err == nil && plain == nil {
 			jobs, book, err = base.read(ctx, f)
+		}
+		if f != nil && !f.Note.IsZero() {
+			err = addNote(f.Note, plain, jobs, err)
 		}
 		switch {
 		case err != nil:
@@ -114,6 +118,21 @@ func Files(ctx context.Context, paths []string, o Options) (Results, error) {
 	return results, nil
 }
 
+// addNote adds a file's note to whatever has come of reading it.
+func addNote(note message.Text, results Results, jobs []job, err error) error {
+	sentence := message.New("The file %s.", note)
+	for _, r := range results {
+		r.Notes = append(r.Notes, sentence)
+	}
+	for _, j := range jobs {
+		j.run.Notes = append(j.run.Notes, sentence)
+	}
+	if err != nil {
+		return message.Errorf("%w; %s", err, note)
+	}
+	return nil
+}
+
 func newJob(paths []string, o Options) (job, error) {
 	j, readers := job{Options: o}, 0
 	for _, path := range slices.Concat(paths, []string{o.Model, o.Pattern}) {
@@ -148,7 +167,10 @@ func (j job) isStart(paths []string, others []job) bool {
 
 // model gives the setup of the model and its constants, on its own board.
 func (j job) model(ctx context.Context) (*sim.Setup, error) {
-	r := request.Request{Model: j.Model, Rule: j.Rule, Constants: j.Constants, Live: j.Live, Dead: j.Dead, Files: j.Files, Input: j.Input}
+	r := request.Request{
+		Model: j.Model, Rule: j.Rule, Constants: j.Constants, Live: j.Live, Dead: j.Dead, Files: j.Files, Input: j.Input,
+		Encoding: j.Encoding,
+	}
 	if r.Model == "" && r.Rule == "" && j.Pattern != "" { // the pattern may bring a rule
 		r.Pattern, r.Edges = j.Pattern, string(grid.Dead)
 	}
@@ -157,7 +179,7 @@ func (j job) model(ctx context.Context) (*sim.Setup, error) {
 }
 
 func (j job) open(path string) (*input.File, error) {
-	return input.Limits{}.OpenOrRead(j.Files, path, j.Input)
+	return input.Options{Encoding: j.Encoding}.OpenOrRead(j.Files, path, j.Input)
 }
 
 func (j job) read(ctx context.Context, f *input.File) ([]job, *runfile.Workbook, error) {

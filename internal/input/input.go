@@ -11,12 +11,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/lifesheet/lifesheet/internal/files"
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsxread"
 )
 
@@ -25,21 +25,22 @@ type File struct {
 	Name string
 	// Text is UTF-8 with \n at its line ends. It is empty for a workbook.
 	Text string
-	// Legacy holds the bytes of a text that is not Unicode. Text reads them as
-	// Windows-1252, and a caller may try another encoding.
-	Legacy []byte
+	// Note says that the encoding was guessed, or nothing.
+	Note message.Text
 
 	archive *zip.Reader
 	book    *xlsxread.Book
-	limits  Limits
+	options Options
 }
 
 // IsWorkbook reports whether the file is an .xlsx workbook, whatever its name.
 func (f *File) IsWorkbook() bool { return f.archive != nil }
 
-// Limits lets a caller admit less than package limit does. A field left at
-// zero takes the usual limit.
-type Limits struct {
+// Options say how to read a file. They can admit less than package limit does; a
+// size left at zero takes the usual limit.
+type Options struct {
+	// Encoding is that of a text that is not Unicode, such as windows-1251.
+	Encoding string
 	// Bytes is the size of the file, and its size again after gunzip.
 	Bytes int64
 	// Unzipped is the size of a workbook's parts after unzipping.
@@ -50,23 +51,24 @@ type Limits struct {
 }
 
 // Open reads the file at path within the usual limits.
-func Open(store fs.FS, path string) (*File, error) { return Limits{}.Open(store, path) }
+func Open(store fs.FS, path string) (*File, error) { return Options{}.Open(store, path) }
 
 // Read reads r to its end within the usual limits. Errors call it name.
-func Read(name string, r io.Reader) (*File, error) { return Limits{}.Read(name, r) }
+func Read(name string, r io.Reader) (*File, error) { return Options{}.Read(name, r) }
 
-func (l Limits) withDefaults() Limits {
-	return Limits{
-		Bytes:    cmp.Or(l.Bytes, limit.InputBytes),
-		Unzipped: cmp.Or(l.Unzipped, limit.UnzippedBytes),
-		Cells:    cmp.Or(l.Cells, limit.TableCells),
+func (o Options) withDefaults() Options {
+	return Options{
+		Encoding: o.Encoding,
+		Bytes:    cmp.Or(o.Bytes, limit.InputBytes),
+		Unzipped: cmp.Or(o.Unzipped, limit.UnzippedBytes),
+		Cells:    cmp.Or(o.Cells, limit.TableCells),
 	}
 }
 
 // Open reads the file at path, from the disk if store is nil. For a missing
 // file the error is [fs.ErrNotExist].
-func (l Limits) Open(store fs.FS, path string) (*File, error) {
-	l = l.withDefaults()
+func (o Options) Open(store fs.FS, path string) (*File, error) {
+	o = o.withDefaults()
 	store = cmp.Or[fs.FS](store, files.Disk{})
 	file, err := store.Open(path)
 	if err != nil {
@@ -79,16 +81,16 @@ func (l Limits) Open(store fs.FS, path string) (*File, error) {
 		return nil, named(path, err)
 	case info.IsDir():
 		return nil, fmt.Errorf("%s: is a folder; name a file inside it", path)
-	case info.Size() > l.Bytes:
-		return nil, named(path, tooLarge("", l.Bytes))
+	case info.Size() > o.Bytes:
+		return nil, named(path, tooLarge("", o.Bytes))
 	}
-	return l.Read(path, file)
+	return o.Read(path, file)
 }
 
 // Read reads r to its end. It refuses a file that is empty, too large, or
 // neither text nor a workbook.
-func (l Limits) Read(name string, r io.Reader) (*File, error) {
-	f := &File{Name: name, limits: l.withDefaults()}
+func (o Options) Read(name string, r io.Reader) (*File, error) {
+	f := &File{Name: name, options: o.withDefaults()}
 	if err := f.load(r); err != nil {
 		return nil, named(name, err)
 	}
@@ -96,12 +98,12 @@ func (l Limits) Read(name string, r io.Reader) (*File, error) {
 }
 
 func (f *File) load(r io.Reader) error {
-	data, err := readAtMost(r, f.limits.Bytes)
+	data, err := readAtMost(r, f.options.Bytes)
 	if err != nil {
 		return err
 	}
 	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		if data, err = gunzip(data, f.limits.Bytes); err != nil {
+		if data, err = gunzip(data, f.options.Bytes); err != nil {
 			return err
 		}
 	}
@@ -109,16 +111,12 @@ func (f *File) load(r io.Reader) error {
 		if f.archive, err = openZip(data); err != nil {
 			return err
 		}
-		return checkDirectory(f.archive, f.limits.Unzipped)
+		return checkDirectory(f.archive, f.options.Unzipped)
 	}
 	if err := refuseForeign(data); err != nil {
 		return err
 	}
-	if !utf8.Valid(data) && wideEncoding(data) == nil {
-		f.Legacy = data
-	}
-	f.Text, err = decode(data)
-	return err
+	return f.decode(data)
 }
 
 // readAtMost gathers pieces and joins them only at the end, so that an

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,10 +12,11 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/lifesheet/lifesheet/internal/files"
 )
@@ -38,11 +40,8 @@ func TestEveryEncodingAndLineEnd(t *testing.T) {
 	const want = "id;name\n\n1;René’s €\n"
 	for name, e := range map[string]encoding.Encoding{
 		"UTF-8": unicode.UTF8, "UTF-8 with BOM": unicode.UTF8BOM, "Windows-1252": charmap.Windows1252,
-		"UTF-16LE":          unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE":          unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 		"UTF-16LE with BOM": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE with BOM": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-32LE with BOM": utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
 	} {
 		for _, end := range []string{"\n", "\r\n", "\r", "\r\r\n"} {
 			saved, err := e.NewEncoder().String(strings.ReplaceAll(want, "\n", end))
@@ -52,6 +51,51 @@ func TestEveryEncodingAndLineEnd(t *testing.T) {
 					t.Errorf("%s with %q: got %+v, %v", name, end, f, err)
 				}
 			}
+		}
+	}
+}
+
+func TestOtherEncodingsAreNamedOrNoted(t *testing.T) {
+	for name, want := range map[string]string{
+		"windows-1252": "Größe ~ m²", "windows-1250": "Łukasz Wąs", "macintosh": "José Núñez", "windows-1251": "Иван Петров",
+		"shift_jis": "山田 さくら", "euc-kr": "김민준", "gbk": "王小明", "utf-16le": "id,name",
+	} {
+		e, _ := charset.Lookup(name)
+		saved, err := e.NewEncoder().String(want)
+		must(t, err)
+		for _, text := range []string{saved, want, "\ufeff" + want} { // Unicode stays Unicode
+			if f, err := (Options{Encoding: name}).Read("f", strings.NewReader(text)); err != nil || f.Text != want || !f.Note.IsZero() {
+				t.Errorf("%s: got %+v, %v", name, f, err)
+			}
+		}
+		if name == "utf-16le" {
+			continue
+		}
+		declaration := "<?xml version='1.0' encoding='" + name + "'?>"
+		if f, err := Read("f", strings.NewReader(declaration+saved)); err != nil || f.Text != declaration+want || !f.Note.IsZero() {
+			t.Errorf("%s, declared: got %+v, %v", name, f, err)
+		}
+		if f, err := Read("f", strings.NewReader(saved)); err != nil || !strings.Contains(f.Note.String(), "--encoding") {
+			t.Errorf("%s, unnamed: got %+v, %v", name, f, err)
+		}
+		if _, err := (Options{Encoding: "utf-8"}).Read("f", strings.NewReader(saved)); !strings.Contains(fmt.Sprint(err), "is not in the encoding utf-8") {
+			t.Errorf("%s as UTF-8: got %v", name, err)
+		}
+	}
+}
+
+func TestWesternTextNeedsNoHelp(t *testing.T) {
+	long := strings.Repeat("a,b\n", 1000)
+	for _, c := range []struct{ saved, want, sample string }{
+		{long + "René", long + "René", ""},
+		{long + "1,Ren\xe9e Roy,2", long + "1,Renée Roy,2", `"Renée Roy"`},
+		{`<?xml encoding="utf-8"?>Ren` + "\xe9", `<?xml encoding="utf-8"?>René`, `"René"`},
+		{`<?xml encoding="ISO-8859-1"?>René`, `<?xml encoding="ISO-8859-1"?>René`, ""},
+	} {
+		f, err := Read("f", strings.NewReader(c.saved))
+		must(t, err)
+		if f.Text != c.want || f.Note.IsZero() != (c.sample == "") || !strings.Contains(f.Note.String(), c.sample) {
+			t.Errorf("%.40q: got %.40q, with the note %q", c.saved, f.Text, f.Note)
 		}
 	}
 }
@@ -77,7 +121,7 @@ func TestRefusals(t *testing.T) {
 		"PK\x03\x04cut":                                                 "damaged",
 		zipped(t, parts{"xl/workbook.xml": strings.Repeat(" ", 2<<20)}): "too large after unzipping; the limit is 1 MB",
 	} {
-		_, err := Limits{Bytes: 5000, Unzipped: 1 << 20}.Read("f", strings.NewReader(data))
+		_, err := Options{Bytes: 5000, Unzipped: 1 << 20}.Read("f", strings.NewReader(data))
 		if err == nil || !strings.HasPrefix(err.Error(), "f: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v; want %q", data, err, want)
 		}
@@ -95,10 +139,10 @@ func TestOpen(t *testing.T) {
 	}
 	text := strings.Repeat("0123456\n", 1536) // ends exactly where a piece does
 	must(t, os.WriteFile(path, []byte(text), 0o600))
-	if f, err := (Limits{Bytes: int64(len(text))}).Open(files.Disk{}, path); err != nil || f.Text != text {
+	if f, err := (Options{Bytes: int64(len(text))}).Open(files.Disk{}, path); err != nil || f.Text != text {
 		t.Errorf("a file at the limit gives %v", err)
 	}
-	if _, err := (Limits{Bytes: int64(len(text)) - 1}).Open(files.Disk{}, path); err == nil {
+	if _, err := (Options{Bytes: int64(len(text)) - 1}).Open(files.Disk{}, path); err == nil {
 		t.Error("opened a file past the limit")
 	}
 }
@@ -110,7 +154,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("\xff\xfe1\x00,\x002\x00")
 	f.Add(gzipped(f, "a;b\r\n"))
 	f.Fuzz(func(t *testing.T, data string) {
-		file, err := Limits{Bytes: 1 << 20, Unzipped: 1 << 20}.Read("f", strings.NewReader(data))
+		file, err := Options{Bytes: 1 << 20, Unzipped: 1 << 20}.Read("f", strings.NewReader(data))
 		if err != nil {
 			return
 		}

@@ -29,17 +29,17 @@ func AsStream(r io.Reader) *Stream {
 }
 
 // OpenOrRead is Open, except that the path "-" stands for r.
-func (l Limits) OpenOrRead(store fs.FS, path string, r io.Reader) (*File, error) {
+func (o Options) OpenOrRead(store fs.FS, path string, r io.Reader) (*File, error) {
 	if path != "-" {
-		return l.Open(store, path)
+		return o.Open(store, path)
 	}
 	s := AsStream(r)
 	if s.Reader == nil {
 		return nil, errors.New(`"-" stands for ` + s.Name + ", and there is none")
 	}
-	s.once.Do(func() { s.data, s.err = readAtMost(s.Reader, l.withDefaults().Bytes) })
+	s.once.Do(func() { s.data, s.err = readAtMost(s.Reader, o.withDefaults().Bytes) })
 	if s.err != nil {
 		return nil, named(s.Name, s.err)
 	}
-	return l.Read(s.Name, bytes.NewReader(s.data))
+	return o.Read(s.Name, bytes.NewReader(s.data))
 }

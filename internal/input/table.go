@@ -86,7 +86,7 @@ func (f *File) Tables() ([]Table, error) {
 	s.sep = t.Separator
 	rows := strings.Count(s.text, "\n") + 1
 	cells := rows + countSeparators(s.text, s.sep)
-	if err := checkExtent(rows, cells, f.limits.withDefaults().Cells); err != nil {
+	if err := checkExtent(rows, cells, f.options.withDefaults().Cells); err != nil {
 		return nil, named(f.Name, err)
 	}
 	t.Rows, t.lines = make([][]string, 0, rows), make([]int32, 0, rows)

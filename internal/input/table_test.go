@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func tablesOf(l Limits, data string) ([]Table, error) {
+func tablesOf(l Options, data string) ([]Table, error) {
 	f, err := l.Read("f", strings.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ var tableCases = map[string]string{
 
 func TestTables(t *testing.T) {
 	for text, want := range tableCases {
-		tables, err := tablesOf(Limits{}, text)
+		tables, err := tablesOf(Options{}, text)
 		must(t, err)
 		if got := show(&tables[0]); got != want {
 			t.Errorf("%q: got %q; want %q", text, got, want)
@@ -56,7 +56,7 @@ func TestTables(t *testing.T) {
 }
 
 func TestPlaceCountsSourceLines(t *testing.T) {
-	tables, err := tablesOf(Limits{}, "sep=,\r\n\"a\r\nb\",c\r\n\r\n1,2")
+	tables, err := tablesOf(Options{}, "sep=,\r\n\"a\r\nb\",c\r\n\r\n1,2")
 	must(t, err)
 	if got := tables[0].Place(2, 1); got != "f:5:2" {
 		t.Errorf("got %s", got)
@@ -69,7 +69,7 @@ func TestTableRefusals(t *testing.T) {
 		strings.Repeat("1,", 20): "too many cells",
 		strings.Repeat("1 ", 20): "too many cells",
 	} {
-		if _, err := tablesOf(Limits{Cells: 10}, text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := tablesOf(Options{Cells: 10}, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v; want %q", text, err, want)
 		}
 	}
@@ -98,7 +98,7 @@ func TestTheTableSettlesThousands(t *testing.T) {
 		"1,000\t0,000": 1, "1,000\t0.5": 1000, "1,000\t7": 1000, `"1,000",7`: 1000, "1,000;7": 1,
 		"1.000;0,5": 1000, "1.000;0.000": 1, "1.000;7": 1,
 	} {
-		tables, err := tablesOf(Limits{}, text)
+		tables, err := tablesOf(Options{}, text)
 		must(t, err)
 		if got, ok := tables[0].Number(tables[0].Rows[0][0]); !ok || got != want {
 			t.Errorf("%q starts with %v, %t; want %v", text, got, ok, want)
@@ -113,7 +113,7 @@ func BenchmarkTables(b *testing.B) {
 		b.Run(fmt.Sprint(generations), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := tablesOf(Limits{}, text)
+				_, err := tablesOf(Options{}, text)
 				must(b, err)
 			}
 		})

@@ -3,13 +3,14 @@ package input
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/net/html/charset"
+
+	"github.com/lifesheet/lifesheet/internal/message"
 )
 
 // Python's csv module writes \r\r\n on Windows. Byte-order marks also turn up
@@ -17,22 +18,48 @@ import (
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n",
 	"\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\ufeff", "", "\u200b", "")
 
-// decode gives a file's bytes as UTF-8 with \n line ends.
-func decode(data []byte) (string, error) {
-	if wide := wideEncoding(data); wide != nil {
-		var err error
-		if data, err = wide.NewDecoder().Bytes(data); err != nil {
-			return "", err
-		}
+var (
+	declaredCharset = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+	// A word with a letter that is not ASCII, and what follows it in its field.
+	sample = regexp.MustCompile(`\pL{0,20}[[:^ascii:]][^\n\t,;"<=]{0,20}`)
+)
+
+// decode sets the file's Text from its bytes. They are Unicode if they have a
+// byte-order mark or are valid UTF-8. Otherwise the encoding is the one that the
+// user has named, or the one that an XML file declares, or the library's guess.
+func (f *File) decode(data []byte) error {
+	label := f.options.Encoding
+	if known, _ := charset.Lookup(label); known == nil && label != "" {
+		return message.Errorf("%s %.40q is not a known encoding; the usual ones are windows-1252, windows-1250, windows-1251, "+
+			"macintosh, shift_jis, euc-kr, gbk, big5 and utf-16le", message.Encoding, label)
 	}
-	data = bytes.TrimRight(data, "\x00\x1a")                                        // padding, and the DOS end-of-file mark
-	if bytes.HasPrefix(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("<?xml")) { // Stella can save any byte in a font's name
-		data = bytes.ReplaceAll(data, []byte{0}, []byte{' '})
+	if utf8.Valid(data) && (label == "" || !bytes.Contains(data, []byte{0})) {
+		label = "utf-8"
+	} else if m := declaredCharset.FindSubmatch(data); m != nil && label == "" && !strings.EqualFold(string(m[1]), "utf-8") {
+		label = string(m[1])
 	}
-	if isBinary(data) {
-		return "", wrongKind("a binary file", "give text or an .xlsx workbook")
+	encoding, name, isCertain := charset.DetermineEncoding(data, "text/plain; charset="+label)
+	decoded, err := encoding.NewDecoder().Bytes(data)
+	if err != nil || f.options.Encoding != "" && !utf8.Valid(data) && bytes.ContainsRune(decoded, utf8.RuneError) {
+		return fmt.Errorf("is not in the encoding %s; name another, or save it as UTF-8", name)
 	}
-	text := toUTF8(data)
+	if f.Text, err = clean(string(decoded)); err == nil && !isCertain {
+		f.Note = message.New("%s is not Unicode, so its encoding was guessed to be %s, which gives %q; "+
+			"if that is wrong, save it as UTF-8, or name the encoding with %s", f.Name, name, sample.FindString(f.Text), message.Encoding)
+	}
+	return err
+}
+
+// clean gives a text \n line ends, and refuses one that is binary or empty.
+func clean(text string) (string, error) {
+	text = strings.TrimRight(text, "\x00\x1a") // padding, and the DOS end-of-file mark
+	// Stella can save any byte in a font's name.
+	if strings.HasPrefix(strings.TrimPrefix(text, "\ufeff"), "<?xml") {
+		text = strings.ReplaceAll(text, "\x00", " ")
+	}
+	if isBinary(text) {
+		return "", wrongKind("a binary file", "give an .xlsx workbook, or text saved as UTF-8")
+	}
 	if strings.Contains(text, "\r") || strings.Contains(text, "\xc2\x85") ||
 		strings.Contains(text, "\xe2\x80") || strings.Contains(text, "\ufeff") {
 		text = lineEnds.Replace(text)
@@ -43,62 +70,13 @@ func decode(data []byte) (string, error) {
 	return text, nil
 }
 
-// wideEncoding recognizes UTF-32 and UTF-16. Without a byte-order mark,
-// UTF-16 shows as a zero in one half of many pairs of bytes. Even text
-// made of block characters has such zeros, in its line ends.
-func wideEncoding(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	}
-	var little, big int
-	head := bytes.TrimRight(data[:min(len(data), 8192)], "\x00")
-	for i := 0; i+1 < len(head); i += 2 {
-		if head[i] != 0 && head[i+1] == 0 {
-			little++
-		} else if head[i] == 0 && head[i+1] != 0 {
-			big++
-		}
-	}
-	switch {
-	case len(data)%2 != 0 || max(little, big) < max(2, len(head)/600):
-		return nil
-	case little > 4*big:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case big > 4*little:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
-}
-
 // isBinary allows the control characters that programs print to a terminal.
-func isBinary(data []byte) bool {
-	head, controls := data[:min(len(data), 8192)], 0
-	for _, b := range head {
+func isBinary(text string) bool {
+	head, controls := text[:min(len(text), 8192)], 0
+	for _, b := range []byte(head) {
 		if b < '\a' || b > '\r' && b < ' ' && b != 0x1b {
 			controls++
 		}
 	}
-	return controls*50 > len(head) || bytes.IndexByte(data, 0) >= 0
-}
-
-// toUTF8 reads each byte that is not part of a UTF-8 character as
-// Windows-1252, which also mends a file that two editors have worked on.
-func toUTF8(data []byte) string {
-	if utf8.Valid(data) {
-		return string(data)
-	}
-	var b strings.Builder
-	b.Grow(len(data))
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(data[0])
-		}
-		b.WriteRune(r)
-		data = data[size:]
-	}
-	return b.String()
+	return controls*50 > len(head) || strings.Contains(text, "\x00")
 }

@@ -22,7 +22,7 @@ func (f *File) Workbook() (*xlsxread.Book, error) {
 	if err != nil {
 		return nil, named(f.Name, damagedWorkbook(err))
 	}
-	if err := checkExtent(book.Rows, book.Cells, f.limits.Cells); err != nil {
+	if err := checkExtent(book.Rows, book.Cells, f.options.Cells); err != nil {
 		return nil, named(f.Name, err)
 	}
 	f.book = book

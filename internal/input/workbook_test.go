@@ -88,7 +88,7 @@ var badSheets = map[string]string{
 
 func TestBadSheets(t *testing.T) {
 	for xml, want := range badSheets {
-		if _, err := tablesOf(Limits{Cells: 100_000}, withSheet(t, xml)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := tablesOf(Options{Cells: 100_000}, withSheet(t, xml)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s: got %v; want %q", xml, err, want)
 		}
 	}
@@ -96,7 +96,7 @@ func TestBadSheets(t *testing.T) {
 
 // LibreOffice often writes an empty last row, to carry a format.
 func TestEmptyLastRow(t *testing.T) {
-	tables, err := tablesOf(Limits{Cells: 10}, withSheet(t, `<row><c><v>7</v></c></row><row r="1048576"/>`+sheetEnd))
+	tables, err := tablesOf(Options{Cells: 10}, withSheet(t, `<row><c><v>7</v></c></row><row r="1048576"/>`+sheetEnd))
 	if err != nil || show(&tables[0]) != "7" {
 		t.Errorf("got %.100v, %v", tables, err)
 	}
@@ -108,7 +108,7 @@ func FuzzSheet(f *testing.F) {
 	}
 	f.Add(`<row r="2"><c r="B2" t="s"><v>-1</v></c><c t="inlineStr"><is><t>a</t></is></c></row>` + sheetEnd)
 	f.Fuzz(func(t *testing.T, xml string) {
-		if _, err := tablesOf(Limits{Cells: 100_000}, withSheet(t, xml)); err != nil && !strings.HasPrefix(err.Error(), "f: ") {
+		if _, err := tablesOf(Options{Cells: 100_000}, withSheet(t, xml)); err != nil && !strings.HasPrefix(err.Error(), "f: ") {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 	})

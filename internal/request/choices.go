@@ -56,6 +56,7 @@ func (r Request) clockChoices() (c choices) {
 func (r Request) Flags() []string {
 	var c choices
 	c.add(r.Model != "", message.Model, filepath.Base(r.Model))
+	c.add(r.Encoding != "", message.Encoding, r.Encoding)
 	c.add(r.Rule != "", message.Rule, r.Rule)
 	for _, name := range slices.Sorted(maps.Keys(r.Constants)) {
 		c.add(true, message.Set, strings.ReplaceAll(name, "#", "_NUMBER")+"="+expr.Format(r.Constants[name]))

@@ -94,6 +94,7 @@ func (b *builder) loadModel() (m *automaton.Model, isBuiltin bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
+	b.noteEncoding(file)
 	read, err := modelfile.Read(file.Name, file.Text)
 	if read.Plain != nil {
 		return nil, false, fmt.Errorf("%s is a plain model, and this needs one with a board", file.Name)
@@ -107,7 +108,10 @@ func (r Request) openModel(name string) (*input.File, error) {
 	if text, ok := builtin.Text(name); ok {
 		return &input.File{Name: strings.ToLower(name), Text: text}, nil
 	}
-	file, err := input.Limits{Bytes: limit.ImportBytes}.OpenOrRead(r.Files, name, r.Input)
+	if once, ok := r.Files.(readOnce); ok && once.model.Name == name {
+		return once.model, nil
+	}
+	file, err := input.Options{Bytes: limit.ImportBytes, Encoding: r.Encoding}.OpenOrRead(r.Files, name, r.Input)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s is neither a file nor a built-in model%s", name, message.Choices(name, append(builtin.Names(), builtin.PlainNames()...)))

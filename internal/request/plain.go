@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io/fs"
 	"math"
-	"testing/fstest"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/files"
@@ -42,27 +41,23 @@ func (r *Request) Plain() (*Plain, error) {
 	case err != nil:
 		return nil, err
 	case read.Plain != nil:
+		if !file.Note.IsZero() {
+			read.Plain.Notes = append(read.Plain.Notes, file.Note)
+		}
 		return r.choosePlain(read.Plain)
 	case r.Model != "-":
-		r.Files = readOnce{cmp.Or(r.Files, fs.FS(files.Disk{})), r.Model, file.Text}
+		r.Files = readOnce{cmp.Or(r.Files, fs.FS(files.Disk{})), file}
 	}
 	return nil, nil
 }
 
-// readOnce keeps the text of a model's file, which may be a pipe that cannot be read again.
+// readOnce keeps a model's file, which may be a pipe that cannot be read again.
 type readOnce struct {
-	others     fs.FS
-	path, text string
+	fs.FS
+	model *input.File
 }
 
-func (r readOnce) Open(path string) (fs.File, error) {
-	if path == r.path {
-		return fstest.MapFS{"model": {Data: []byte(r.text)}}.Open("model")
-	}
-	return r.others.Open(path)
-}
-
-func (r readOnce) Stat(path string) (fs.FileInfo, error) { return fs.Stat(r.others, path) }
+func (r readOnce) Stat(path string) (fs.FileInfo, error) { return fs.Stat(r.FS, path) }
 
 func (r Request) choosePlain(d *draft.Draft) (*Plain, error) {
 	given := r.boardChoices()

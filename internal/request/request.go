@@ -46,6 +46,8 @@ type Request struct {
 
 	Start, Stop, DT, Every *float64
 	Method                 string
+
+	Encoding string
 }
 
 // Note tells of something that was decided for the user.
@@ -118,6 +120,12 @@ func NoEffect(name string) message.Text {
 
 func (b *builder) note(format string, args ...any) {
 	b.notes = append(b.notes, Note{Text: message.New(format, args...)})
+}
+
+func (b *builder) noteEncoding(file *input.File) {
+	if !file.Note.IsZero() {
+		b.notes = append(b.notes, Note{Text: file.Note})
+	}
 }
 
 func (b *builder) noteGrowth(format string, args ...any) {

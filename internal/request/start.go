@@ -22,7 +22,7 @@ func (b *builder) readPattern() (err error) {
 		b.pattern, err = known.Pattern()
 		return err
 	}
-	file, err := input.Limits{}.OpenOrRead(b.Files, b.Pattern, b.Input)
+	file, err := input.Options{Encoding: b.Encoding}.OpenOrRead(b.Files, b.Pattern, b.Input)
 	if errors.Is(err, fs.ErrNotExist) {
 		return message.Errorf("%s is neither a file nor a built-in pattern%s", b.Pattern, PatternHint(b.Pattern))
 	} else if err != nil {
@@ -31,6 +31,7 @@ func (b *builder) readPattern() (err error) {
 	if b.pattern, err = (pattern.Symbols{Live: b.Live, Dead: b.Dead}).Read(file); err != nil {
 		return err
 	}
+	b.noteEncoding(file)
 	for _, note := range b.pattern.Notes {
 		b.notes = append(b.notes, Note{Text: note})
 	}

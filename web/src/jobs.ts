@@ -12,7 +12,7 @@ export interface Jobs {
   Frame: { request: FrameRequest; value: Frame };
   Grade: { request: GradeRequest; value: Marks };
   Load: { request: Choices; value: Model };
-  Open: { request: Choices; value: Choices };
+  Open: { request: Choices; value: Opened };
   ReadAddress: { request: string; value: Choices };
   Roster: { request: RosterRequest; value: Roster };
 }
@@ -250,6 +250,11 @@ export interface Model {
   notes: string[];
   board?: BoardModel;
   plain?: PlainModel;
+}
+
+export interface Opened {
+  choices: Choices;
+  notes: string[];
 }
 
 export interface Roster {

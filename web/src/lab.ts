@@ -16,6 +16,7 @@ const encodings = {
   "windows-1254": "Turkish",
   "windows-1255": "Hebrew",
   "windows-1256": "Arabic",
+  macintosh: "Western European, from a Mac",
   shift_jis: "Japanese",
   "euc-kr": "Korean",
   gb18030: "Simplified Chinese",

@@ -27,7 +27,7 @@ type RosterRequest struct {
 }
 
 func (r RosterRequest) options() roster.Options {
-	o := roster.Options{IDColumn: r.IDColumn, Sheet: r.Sheet, Encoding: r.Encoding}
+	o := roster.Options{IDColumn: r.IDColumn, Sheet: r.Sheet}
 	if r.NameColumn != "" {
 		o.NameColumns = []string{r.NameColumn}
 	}
@@ -56,6 +56,7 @@ func (s *Session) Roster(_ context.Context, r RosterRequest) (found Roster, err 
 	if err != nil {
 		return found, err
 	}
+	s.app.Encoding = r.Encoding
 	class, err := s.app.ReadRoster(name, r.options())
 	if err != nil {
 		return found, err
@@ -87,6 +88,7 @@ func (s *Session) Assign(ctx context.Context, r AssignRequest) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	s.app.Encoding = r.Roster.Encoding
 	err = s.app.Assign(ctx, app.AssignJob{Roster: name, RosterOptions: r.Roster.options(), Output: app.Output{Path: dir}, Task: &r.Task, Seed: &r.Seed})
 	if err != nil {
 		return "", err

@@ -16,10 +16,16 @@ import (
 
 var modelEndings = []string{".toml", ".xmile", ".xml", ".stmx", ".itmx", ".mdl"}
 
-// Open gives the choices once the user's file is the model, or the start.
-func (s *Session) Open(ctx context.Context, old Choices) (Choices, error) {
+// Opened has the choices once the user's file is the model, or the start.
+type Opened struct {
+	Choices Choices  `json:"choices"`
+	Notes   []string `json:"notes"`
+}
+
+// Open reads the user's one file.
+func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 	if len(s.store.paths) != 1 {
-		return old, errors.New("open one model or pattern at a time")
+		return Opened{}, errors.New("open one model or pattern at a time")
 	}
 	name := s.store.paths[0]
 	if path.Ext(name) == "" { // or a built-in model or pattern of that name would be taken
@@ -31,13 +37,18 @@ func (s *Session) Open(ctx context.Context, old Choices) (Choices, error) {
 	case err == nil, namedAsModel && lineOf(err) > 0: // the user can mend the text
 		file, err := input.Open(s.store, name)
 		if err != nil {
-			return old, err
+			return Opened{}, err
 		}
-		return Choices{Model: name, Text: &file.Text}, nil
+		opened := Opened{Choices{Model: name, Text: &file.Text}, []string{}}
+		if !file.Note.IsZero() {
+			opened.Notes = append(opened.Notes, file.Note.String())
+		}
+		return opened, nil
 	case namedAsModel:
-		return old, err
+		return Opened{}, err
 	}
-	return s.openPattern(ctx, name, old)
+	c, err := s.openPattern(ctx, name, old)
+	return Opened{c, []string{}}, err
 }
 
 // patternOptions are those with which a user may get a refused pattern to run.

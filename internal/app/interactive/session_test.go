@@ -170,17 +170,17 @@ func TestOpen(t *testing.T) {
 	old := Choices{Set: map[string]float64{"BIRTH#": 2}, Rows: 4, Cells: new("A1")}
 	do[Model](t, &s, "Load", old)
 	sir, _ := builtin.Text("sir")
-	if c := do[Choices](t, &s, "Open", old, file("notes.txt", sir)); !reflect.DeepEqual(c, Choices{Model: "notes.txt", Text: &sir}) {
+	if c := do[Opened](t, &s, "Open", old, file("notes.txt", sir)).Choices; !reflect.DeepEqual(c, Choices{Model: "notes.txt", Text: &sir}) {
 		t.Errorf("a model gives %+v", c)
 	}
-	if c := do[Choices](t, &s, "Open", old, file("p.rle", "3o!")); !reflect.DeepEqual(c, Choices{Set: old.Set, Pattern: "p.rle", PatternFile: []byte("3o!")}) {
+	if c := do[Opened](t, &s, "Open", old, file("p.rle", "3o!")).Choices; !reflect.DeepEqual(c, Choices{Set: old.Set, Pattern: "p.rle", PatternFile: []byte("3o!")}) {
 		t.Errorf("a pattern gives %+v", c)
 	}
-	if _, failure := try[Model](t, &s, "Load", do[Choices](t, &s, "Open", old, file("m.toml", "format = 1\nnonsense\n"))); failure == nil || failure.Line != 2 {
+	if _, failure := try[Model](t, &s, "Load", do[Opened](t, &s, "Open", old, file("m.toml", "format = 1\nnonsense\n")).Choices); failure == nil || failure.Line != 2 {
 		t.Errorf("a model with a mistake gives %+v", failure)
 	}
 	for _, name := range []string{"big.rle", "big.mdl"} {
-		if _, failure := try[Choices](t, &s, "Open", old, File{name, 1 << 40, unread{t}}); failure == nil || !strings.Contains(failure.Message, "too large") {
+		if _, failure := try[Opened](t, &s, "Open", old, File{name, 1 << 40, unread{t}}); failure == nil || !strings.Contains(failure.Message, "too large") {
 			t.Errorf("%s gives %+v", name, failure)
 		}
 	}
@@ -193,7 +193,7 @@ func TestTheAdviceOnARefusedPatternCanBeFollowed(t *testing.T) {
 		"q p q\nq p q\nq p q\n":                    func(c *Choices) { c.Live, c.Dead = "p", "q" },
 	} {
 		var s Session
-		c := do[Choices](t, &s, "Open", Choices{}, file("p.txt", text))
+		c := do[Opened](t, &s, "Open", Choices{}, file("p.txt", text)).Choices
 		if _, failure := try[Model](t, &s, "Load", c); failure == nil {
 			t.Errorf("%q is not refused", text)
 		}
@@ -216,7 +216,7 @@ func TestADownloadKeepsOnlyWhatOpenGivesBack(t *testing.T) {
 				Terms: message.Option.String, Progress: func(string, int, int) {},
 				Deliver: func(name string, data []byte) { saved = file(name, string(data)) },
 			}).Value.(Download)
-			back, failure := try[Choices](t, &s, "Open", Choices{}, saved)
+			back, failure := try[Opened](t, &s, "Open", Choices{}, saved)
 			if kept.KeepsText != reflect.DeepEqual(back.Text, c.Text) {
 				t.Errorf("%s: %+v gives back the text %v", saved.Name, kept, back.Text)
 			}

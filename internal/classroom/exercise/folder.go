@@ -103,7 +103,7 @@ func Assign(ctx context.Context, store files.Store, dir string, class []roster.S
 // worksheet of an earlier release may differ in its bytes, and in nothing else.
 func sameCells(a, b []byte) bool {
 	list := func(data []byte) (cells []string) {
-		file, err := input.Limits{Unzipped: limit.HandInUnzipped, Cells: limit.HandInCells}.Read("", bytes.NewReader(data))
+		file, err := input.Options{Unzipped: limit.HandInUnzipped, Cells: limit.HandInCells}.Read("", bytes.NewReader(data))
 		if err != nil {
 			return nil
 		}

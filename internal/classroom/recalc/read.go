@@ -10,7 +10,7 @@ import (
 )
 
 // Limits are those of a workbook that is to be recalculated.
-var Limits = input.Limits{Bytes: limit.HandInBytes, Unzipped: limit.HandInUnzipped, Cells: limit.HandInCells}
+var Limits = input.Options{Bytes: limit.HandInBytes, Unzipped: limit.HandInUnzipped, Cells: limit.HandInCells}
 
 // Read loads a workbook.
 func Read(file *input.File) (*Book, error) {

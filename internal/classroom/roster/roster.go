@@ -34,8 +34,6 @@ type Options struct {
 	IDColumn    string
 	NameColumns []string
 	Sheet       string
-	// Encoding is that of a text file that is not Unicode, such as windows-1251.
-	Encoding string
 }
 
 // Roster is a class, with an account of how it was read.
@@ -43,8 +41,8 @@ type Roster struct {
 	Students []Student
 	Lists    []List
 	Skipped  []Skipped
-	// GuessedEncoding is set for a text that is not Unicode, unless Options name one.
-	GuessedEncoding string
+	// Encoding is the file's Note.
+	Encoding message.Text
 }
 
 // List is one table of students. A file may have several: on different sheets,
@@ -113,11 +111,9 @@ func Read(file *input.File, opts Options) (*Roster, error) {
 	return nil, message.Errorf(`%s: no column of student ids; put the headers "id" and "name" above the list, or name the column with %s`, file.Name, message.IDColumn)
 }
 
-// tables gives a text in its encoding, or the sheets that are to be read.
+// tables gives the table of a text, or the sheets that are to be read.
 func (r *reader) tables(file *input.File) (tables []input.Table, err error) {
-	if file, r.GuessedEncoding, err = decode(file, r.Encoding); err != nil {
-		return nil, err
-	}
+	r.Encoding = file.Note
 	if tables, err = file.Tables(); err != nil || !file.IsWorkbook() {
 		if err == nil && r.Sheet != "" {
 			err = message.Errorf("%s is text, and has no sheets; leave out %s", file.Name, message.Sheet)
@@ -166,12 +162,8 @@ var zerosFormat = regexp.MustCompile(`^(?:\[[^]]*])*((?:"0+"|\\0)*)#*(0*)#*(?:;|
 // Notes words the account. Rows that follow one another and were skipped for
 // the same reason share a note.
 func (r *Roster) Notes() (notes []message.Text) {
-	if r.GuessedEncoding != "" {
-		example := ""
-		if i := slices.IndexFunc(r.Students, func(s Student) bool { return !isASCII(s.Name) }); i >= 0 {
-			example = fmt.Sprintf(", which gives names such as %q", r.Students[i].Name)
-		}
-		notes = append(notes, message.New("the encoding was guessed to be %s%s; if that is wrong, name it with %s", r.GuessedEncoding, example, message.Encoding))
+	if !r.Encoding.IsZero() {
+		notes = append(notes, r.Encoding)
 	}
 	for _, l := range r.Lists {
 		names := "no names"

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/lifesheet/lifesheet/internal/input"
 )
@@ -136,26 +135,6 @@ func TestOptions(t *testing.T) {
 	} {
 		if got, _ := readWith(text, c.opts); got != c.want {
 			t.Errorf("%+v: got %s, want %s", c.opts, got, c.want)
-		}
-	}
-}
-
-func TestEncodings(t *testing.T) {
-	for name, names := range map[string][2]string{
-		"windows-1252": {"Zoë Müller", "João O’Neill"}, "windows-1250": {"Łukasz Wąs", "Jiří Šťastný"}, "macintosh": {"Zoë Müller", "José Núñez"},
-		"windows-1251": {"Иван Петров", "Анна Ли"}, "shift_jis": {"山田 さくら", "佐藤 太郎"}, "euc-kr": {"김민준", "이서연"}, "gbk": {"王小明", "张伟"},
-	} {
-		encoding, _ := htmlindex.Get(name)
-		text, err := encoding.NewEncoder().String(fmt.Sprintf("id;name\n1;%s\n2;%s\n", names[0], names[1]))
-		want := fmt.Sprintf("[{1 %s} {2 %s}]", names[0], names[1])
-		if got, notes := readWith(text, Options{}); err != nil || got != want || !strings.Contains(notes, "guessed to be "+name) {
-			t.Errorf("%s: got %s, %s (%v)", name, got, notes, err)
-		}
-		if got, notes := readWith(text, Options{Encoding: name}); got != want || strings.Contains(notes, "guessed") {
-			t.Errorf("%s, named: got %s, %s", name, got, notes)
-		}
-		if got, _ := readWith(text, Options{Encoding: "utf-8"}); !strings.Contains(got, "is not in the encoding utf-8") {
-			t.Errorf("%s as UTF-8: got %s", name, got)
 		}
 	}
 }

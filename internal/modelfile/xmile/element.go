@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
 )
@@ -27,9 +26,7 @@ type element struct {
 var (
 	rootTag = regexp.MustCompile(`(?is)^\s*((<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(\[.*?\])?\s*>)\s*)*<(\w+:)?xmile[\s>/]`)
 	// The declaration is dropped, as the text is UTF-8 by now whatever it says.
-	declaration   = regexp.MustCompile(`^\s*<\?xml[^>]*>`)
-	encoding      = regexp.MustCompile(`encoding\s*=\s*["']([^"']*)`)
-	usualEncoding = regexp.MustCompile(`(?i)^(utf.*|.*1252|iso.8859.1|latin.?1|.*ascii)$`)
+	declaration = regexp.MustCompile(`^\s*<\?xml[^>]*>`)
 	// A reference to a control character other than a tab or a line end.
 	forbiddenReference = regexp.MustCompile(`&#(0*([0-8]|1[124-9]|2\d|3[01])|[xX]0*([0-8bcefBCEF]|1[[:xdigit:]]));`)
 )
@@ -50,9 +47,6 @@ func allowed(r rune) rune {
 // document type, so a small file cannot grow.
 func (f *file) parseXML(text string) *element {
 	head := declaration.FindString(text)
-	if name := encoding.FindStringSubmatch(head); name != nil && !usualEncoding.MatchString(name[1]) && utf8.RuneCountInString(text) < len(text) {
-		f.note("encoding", "the file says that it is in %s, which lifesheet does not know; if its names look wrong, save it as UTF-8", name[1])
-	}
 	text = strings.Repeat("\n", strings.Count(head, "\n")) + strings.Map(allowed, text[len(head):])
 	d := xml.NewDecoder(strings.NewReader(forbiddenReference.ReplaceAllString(text, " ")))
 	d.Entity = xml.HTMLEntity

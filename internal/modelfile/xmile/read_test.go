@@ -234,7 +234,7 @@ func TestControlsChartsAndViews(t *testing.T) {
 func TestWhatIsUnknownIsNoted(t *testing.T) {
 	m := must(open(`<?xml version="1.0" encoding="Shift_JIS"?>` + stella(`<aux name="x" isee:novel="é"><eqn>1</eqn></aux>`, "<isee:gadgets/>", submodel("spare"),
 		`<isee:controls><isee:control name="gone" value="1"/></isee:controls>`)))
-	for _, want := range []string{"it is in Shift_JIS", "the setting novel of x", "<gadgets>", "the model spare", "saved value for gone"} {
+	for _, want := range []string{"the setting novel of x", "<gadgets>", "the model spare", "saved value for gone"} {
 		if !strings.Contains(notes(m), want) {
 			t.Errorf("the notes are %s, want %s", notes(m), want)
 		}

@@ -81,9 +81,10 @@ export function modelView(state: ModelState, background: Engine): View {
   const open = (files: Brought[]) =>
     void ofFiles.attempt(async () => {
       const { value } = await state.engine.run("Open", state.choices, files);
-      const isNewModel = value.text !== state.choices.text;
-      if (state.replace(value) && isNewModel) state.keep({ text: value.text });
-      return [];
+      const { choices, notes } = value;
+      const isNewModel = choices.text !== state.choices.text;
+      if (state.replace(choices) && isNewModel) state.keep({ text: choices.text });
+      return notes;
     });
 
   arrange();
