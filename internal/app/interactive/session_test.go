@@ -217,8 +217,8 @@ func TestADownloadKeepsOnlyWhatOpenGivesBack(t *testing.T) {
 				Deliver: func(name string, data []byte) { saved = file(name, string(data)) },
 			}).Value.(Download)
 			back, failure := try[Opened](t, &s, "Open", Choices{}, saved)
-			if kept.KeepsText != reflect.DeepEqual(back.Text, c.Text) {
-				t.Errorf("%s: %+v gives back the text %v", saved.Name, kept, back.Text)
+			if kept.KeepsText != reflect.DeepEqual(back.Choices.Text, c.Text) {
+				t.Errorf("%s: %+v gives back the text %v", saved.Name, kept, back.Choices.Text)
 			}
 			if failure != nil && !strings.Contains(failure.Message, "the model's own file") {
 				t.Errorf("%s: %s", saved.Name, failure.Message)
