@@ -26,8 +26,8 @@ func Reads(n *expr.Node) []int {
 // itself, or else the lowest slot that is in any loop, with all those that it
 // needs and that need it, in rising order.
 func Order(slots []int, reads func(slot int) []int) (order, cycle []int) {
-	// This is Tarjan's algorithm. It keeps its own stack, since a chain of
-	// variables may be longer than a browser lets calls nest.
+	// This is Tarjan's algorithm. gonum's calls itself for each variable of a
+	// chain, and in a browser a chain of 30,000 is too deep for that.
 	type node struct {
 		slot       int
 		unread     []int

@@ -224,7 +224,7 @@ func TestADownloadKeepsOnlyWhatOpenGivesBack(t *testing.T) {
 				t.Errorf("%s: %s", saved.Name, failure.Message)
 			}
 			if kept.KeepsStart && c.Cells != nil {
-				do[Model](t, &s, "Load", back)
+				do[Model](t, &s, "Load", back.Choices)
 				if got := *do[Choices](t, &s, "Draw", Stroke{Cells: []int{0}}).Cells; got != "A1,"+*c.Cells {
 					t.Errorf("%s gives back the start %s", saved.Name, got)
 				}
