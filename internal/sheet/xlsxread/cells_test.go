@@ -1,10 +1,14 @@
 package xlsxread
 
 import (
+	"encoding/xml"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 )
 
 // Prefixes, single quotes and cells without addresses are all legal.
@@ -13,9 +17,13 @@ const oddSheet = `<x:sheetData><x:row r='2'><x:c r='B2'><x:f t="shared" si="0">A
 	`<x:row><x:c t="s"><x:v>1</x:v></x:c><x:c s="1"/><!-- <c/> -->` +
 	`<c t="inlineStr"><is><t><![CDATA[<c>&]]></t></is></c><c t="b"><v>true</v></c></x:row></x:sheetData><x:extLst><xm:f>Z9</xm:f></x:extLst>`
 
-func cellsOf(xml string) (got []string, err error) {
-	s := &Sheet{Name: "S", xml: plainXML(xml), book: &Book{strings: sharedStrings(
+func sheetOf(text string) *Sheet {
+	return &Sheet{Name: "S", xml: plainXML(text), book: &Book{strings: sharedStrings(
 		`<sst><si/><si><r><t>a</t></r><r><t xml:space="preserve"> b_x0021_</t></r><rPh><t>x</t></rPh></si></sst>`)}}
+}
+
+func cellsOf(text string) (got []string, err error) {
+	s := sheetOf(text)
 	err = s.measure()
 	for c := range s.Cells() {
 		got = append(got, strings.TrimSpace(fmt.Sprintf("%s %v %q %s", c.At, c.Value(), c.Text, c.OwnFormula())))
@@ -31,11 +39,47 @@ func TestCells(t *testing.T) {
 	}
 }
 
-func FuzzCells(f *testing.F) {
+// Open only measures a sheet, so no text that passes may cause a panic or give a cell off the sheet.
+func FuzzMeasure(f *testing.F) {
 	f.Add(oddSheet)
-	f.Fuzz(func(t *testing.T, xml string) {
-		if got, _ := cellsOf(xml); len(got) > len(xml) {
-			t.Fatalf("%d cells in %d bytes", len(got), len(xml))
+	f.Add(`<sheetData><row r="1"><c r="XFD1"/><c/></row></sheetData>`)
+	f.Add(`<sheetData><row r="1"><c t="s"><v>2</v></c></row></sheetData>`)
+	f.Fuzz(func(t *testing.T, text string) {
+		s := sheetOf(text)
+		if s.measure() != nil {
+			return
+		}
+		for c := range s.Cells() {
+			if !c.At.OnSheet() {
+				t.Errorf("the sheet was accepted with a cell at %+v", c.At)
+			}
+			c.Value()
+			c.OwnFormula()
+		}
+	})
+}
+
+// What package xml has written must be read back as it was.
+func FuzzCells(f *testing.F) {
+	f.Add(uint32(0), uint16(0), 7.0, "a")
+	f.Add(uint32(1<<20-1), uint16(26), -1.5e-300, " <v>&amp;\r\n\"é' <!-- ")
+	f.Fuzz(func(t *testing.T, row uint32, col uint16, number float64, text string) {
+		var escaped strings.Builder
+		err := xml.EscapeText(&escaped, []byte(text))
+		// XML cannot hold every character, and a workbook's _x0041_ stands for A.
+		if err != nil || strings.Contains(escaped.String(), "\uFFFD") || strings.Contains(text, "_x") || math.IsNaN(number) {
+			t.Skip()
+		}
+		at := cellref.Ref{Row: 1 + int(row%cellref.MaxRows), Col: 1 + int(col%(cellref.MaxCols-2))}
+		got, err := cellsOf(fmt.Sprintf(`<sheetData><row><c r="%s"><v>%g</v></c>`+
+			`<c t="str"><v>%[3]s</v></c><c t="inlineStr"><is><t>%[3]s</t></is></c></row></sheetData>`, at, number, escaped.String()))
+		want := []string{
+			fmt.Sprintf(`%s %v "%[2]g"`, at, number),
+			fmt.Sprintf("%s +Inf %q", at.Add(0, 1), text),
+			fmt.Sprintf("%s +Inf %q", at.Add(0, 2), text),
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	})
 }
