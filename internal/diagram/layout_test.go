@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -194,18 +195,38 @@ func TestOnePipeIsLongAndLevel(t *testing.T) {
 	}
 }
 
+// A cell further east or south on the board is further right or down in the picture.
 func TestOtherCellsLieAsOnTheBoard(t *testing.T) {
+	inOrder := func(onBoard int, drawn float64) bool {
+		return onBoard == 0 || cmp.Compare(onBoard, 0) == cmp.Compare(drawn, 0)
+	}
+	counts := map[string]int{}
 	for name, text := range ownModels(t) {
-		d := draw(t, text)
-		for _, a := range d.Arrows {
-			for _, b := range d.Arrows {
-				if a.To == b.To && a.From.Kind < Constant && orderCost(a.From, b.From) > 0 {
-					t.Errorf("%s: the cell %v is drawn at %v, and %v at %v", name, a.From.Offset, a.From.At, b.From.Offset, b.From.At)
-				}
+		cells := map[*Symbol][]*Symbol{} // by the symbol that reads them
+		for _, a := range draw(t, text).Arrows {
+			if a.From.Offset.Rows != 0 || a.From.Offset.Cols != 0 {
+				cells[a.To] = append(cells[a.To], a.From)
+				counts[name]++
 			}
 			if a.From.Ghost && strings.HasPrefix(a.From.Name, "NEIGHBORS") {
 				t.Errorf("%s: the neighborhood is cut off from %s", name, a.To.Name)
 			}
+		}
+		for reader, others := range cells {
+			all := slices.Concat(others, []*Symbol{reader}) // the reader stands for the picked cell
+			for i, a := range all {
+				for _, b := range all[:i] {
+					if !inOrder(a.Offset.Cols-b.Offset.Cols, a.At.X-b.At.X) || !inOrder(a.Offset.Rows-b.Offset.Rows, a.At.Y-b.At.Y) {
+						t.Errorf("%s: around %s, the cell %v is drawn at %v, and %v at %v", name, reader.Name, a.Offset, a.At, b.Offset, b.At)
+					}
+				}
+			}
+		}
+	}
+	// Life reads its eight neighbors, and a car the three cells ahead and the three behind.
+	for name, want := range map[string]int{"life": 8, "traffic.toml": 6} {
+		if counts[name] != want {
+			t.Errorf("%s has %d arrows from other cells, want %d", name, counts[name], want)
 		}
 	}
 }
