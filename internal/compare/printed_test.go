@@ -1,14 +1,18 @@
 package compare_test
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/lifesheet/lifesheet/internal/compare"
+	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // A style is how a student's program prints a board.
@@ -101,21 +105,56 @@ func TestOversizedPrintouts(t *testing.T) {
 	}
 }
 
+// A match alone proves little, since boards that are read as empty, or turned over, also follow the rule.
+// So the first board must also begin with the rows that the file shows.
 func TestSamplesOfPrintedBoards(t *testing.T) {
 	t.Parallel()
-	paths, _ := filepath.Glob("testdata/faults/read-*")
-	others := map[string]string{
-		"read-start-and-end-only.txt": "6x7, 2 times: 1: *; [time-shift]", "read-ending-balances.txt": "10x10, 7 times: match",
-		"read-count-of-zero.txt": "3x4, 2 times: match", "read-final-board-titled.txt": "10x10, 7 times: match",
+	source, _ := builtin.Text(builtin.Life)
+	life, err := toml.ParseBoard("life.toml", source)
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			results, err := compare.Files(t.Context(), []string{path}, compare.Options{})
+	const usual = "6x7, 4 times: match"
+	for _, c := range []struct{ name, topRows, want string }{
+		{"ansi-background", "#..####", usual},
+		{"ansi-clear", "#.###..", usual},
+		{"count-of-zero", ".... .##.", "3x4, 2 times: match"},
+		{"counts-between-boards", "....#..", usual},
+		{"ending-balances", "..#..#....", "10x10, 7 times: match"},
+		{"final-board-titled", "#.#..##.##", "10x10, 7 times: match"},
+		{"final-board-twice", "..##..#", usual},
+		{"guard-frame", "#.#..##", usual},
+		{"half-blocks", "..##...", usual},
+		{"iterations-trailer", "#...#.#", usual},
+		{"labels-with-spaces", ".####..", usual},
+		{"list-of-strings", "##.#.#.", usual},
+		{"numpy-dtype", "##....#", usual},
+		{"plus-cells", "#.#.#..", usual},
+		{"prompt-on-row", "##.#.##", usual},
+		{"size-line", ".######", usual},
+		{"start-and-end-only", "#..#.##", "6x7, 2 times: 1: *; [time-shift]"},
+		{"two-char-cells", "..#....", usual},
+		{"zero-on-dashes", "....##.", usual},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			text, err := os.ReadFile("testdata/faults/read-" + c.name + ".txt")
+			if err != nil {
+				t.Fatal(err)
+			}
+			results, err := compareText(t, string(text), compare.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
 			r := results[0]
-			check(t, fmt.Sprintf("%dx%d, %d times: %s", r.Rows, r.Columns, r.Times.Count, outcome(results, nil)), cmp.Or(others[filepath.Base(path)], "6x7, 4 times: match"))
+			check(t, fmt.Sprintf("%dx%d, %d times: %s", r.Rows, r.Columns, r.Times.Count, outcome(results, nil)), c.want)
+
+			runs, err := runfile.Reader{Model: life}.Read(&input.File{Name: c.name, Text: string(text)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			start := runs[0].Frames[0].Boards[life.Of(system.Stock)[0].Slot]
+			symbols := strings.NewReplacer("1", "#", "0", ".", " ", "", "[", "", "]", "")
+			check(t, symbols.Replace(fmt.Sprint(start)), strings.ReplaceAll(c.topRows, " ", "")+"*")
 		})
 	}
 }
