@@ -47,7 +47,7 @@ func readPlainSheet(names *plainNames, name string, t *input.Table) ([]*PlainRun
 	}
 	b := &plainBuilder{plainNames: names, Values: found, name: name, points: map[heading][]point{}, isUnplaced: map[string]bool{}}
 	for _, p := range found.Pages {
-		if p.TimeCol < 0 && found.Layout == timetable.Across { // it may as well be a list of constants
+		if p.TimeCol < 0 && found.Layout != timetable.Down { // it may as well be a list of constants
 			continue
 		}
 		if clock := names.model.Clock; p.TimeCol < 0 {
@@ -58,6 +58,9 @@ func readPlainSheet(names *plainNames, name string, t *input.Table) ([]*PlainRun
 		}
 		times := b.evenOut(p.Times, p.Rows, p.TimeCol)
 		for _, c := range p.Columns {
+			if found.Layout == timetable.Across && c.Col < p.TimeCol && !isVariable(c.Heading) { // a title
+				continue
+			}
 			if err := b.add(c.Heading, times, p.Rows, c.Col); err != nil {
 				return nil, err
 			}

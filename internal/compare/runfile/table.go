@@ -109,7 +109,7 @@ func (b *runBuilder) readPage(p timetable.Page) error {
 	if cols = b.withoutAmbiguous(cols); len(cols) == 0 {
 		return nil
 	}
-	if p.TimeCol < 0 {
+	if p.TimeCol < 0 && slices.ContainsFunc(cols, func(c placedColumn) bool { return c.variable != nil }) {
 		b.notes = append(b.notes, "The file gives no times, so they are counted from 0.")
 	}
 	for n, time := range p.Times {

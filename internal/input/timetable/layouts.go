@@ -10,22 +10,32 @@ import (
 func (r *reader) readDown(headers []namedRow) error {
 	r.Layout = Down
 	widest := slices.MaxFunc(headers, func(a, b namedRow) int { return a.names - b.names })
-	// A title or a footnote may hold a name too. A last page may be narrow, but it starts as the others do.
-	headers = slices.DeleteFunc(headers, func(h namedRow) bool {
-		isLaterPage := h.row > widest.row && (h.names > 1 || r.At(h.row, 0) == r.At(widest.row, 0))
-		return 2*h.names < widest.names && !isLaterPage && !slices.ContainsFunc(r.Rows[h.row], r.IsTime)
-	})
-	r.Preamble = headers[0].row
+	headers = slices.DeleteFunc(headers, func(h namedRow) bool { return 2*h.names < widest.names && r.isRemark(h.row) })
 	for i, h := range headers {
 		end := len(r.Rows)
 		if i+1 < len(headers) {
 			end = headers[i+1].row
+		}
+		if r.Pages == nil {
+			r.Preamble = h.row
 		}
 		if err := r.readPage(h.row, end, 0, len(r.Rows[h.row])); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isRemark tells a title or a note that holds a name from the header of a narrow
+// page. The next row of numbers starts with a word, or has some that it gives no heading.
+func (r *reader) isRemark(row int) bool {
+	for i := row + 1; i < len(r.Rows); i++ {
+		if cols := r.numberCols(i, len(r.Rows[i])); cols != nil {
+			isSetting := r.At(i, 0) != "" && !r.holdsTime(i, 0)
+			return isSetting || slices.ContainsFunc(cols, func(j int) bool { return j > 0 && r.At(row, j) == "" })
+		}
+	}
+	return true
 }
 
 // readPage reads the rows between a header and end, from the column left up to right.
@@ -38,100 +48,108 @@ func (r *reader) readPage(header, end, left, right int) error {
 			variables = append(variables, j)
 		}
 	}
+	var valued []int
 	for i := header + 1; i < end; i++ {
-		if r.hasValues(i, variables) {
+		if r.countNumbers(i, variables) > 0 {
+			valued = append(valued, i)
+		}
+	}
+	p.TimeCol = r.timeCol(p.Columns, valued)
+	// A row with a time counts, even if it has lost its values. In a wide table, a
+	// row with no time and only one number is a footnote.
+	const wide = 8
+	for i := header + 1; i < end; i++ {
+		numbers := r.countNumbers(i, variables)
+		if r.holdsTime(i, p.TimeCol) || numbers > 1 || numbers == 1 && (len(variables) < wide || p.TimeCol < 0) {
 			p.Rows = append(p.Rows, i)
 		}
 	}
-	p.TimeCol = r.timeCol(p)
-	// A row that has lost its values is no footnote, and the caller should hear of it.
-	for i, valued := header+1, p.Rows; i < end; i++ {
-		if _, found := slices.BinarySearch(valued, i); !found && r.isNumber(i, p.TimeCol) {
-			p.Rows = append(slices.Clip(p.Rows), i)
-		}
-	}
-	slices.Sort(p.Rows)
 	p.Columns = slices.DeleteFunc(p.Columns, func(c Column) bool { return c.Col == p.TimeCol })
 	return r.addPage(p)
 }
 
-// hasValues tells a row of data from units and footnotes. In a wide table, one
-// number alone is taken for part of a footnote.
-func (r *reader) hasValues(row int, variables []int) bool {
-	const wide = 8
-	numbers := 0
-	for _, j := range variables {
-		if j >= len(r.Rows[row]) {
+// countNumbers counts up to two of a row's numbers in some columns, which rise.
+func (r *reader) countNumbers(row int, cols []int) (numbers int) {
+	for _, j := range cols {
+		if j >= len(r.Rows[row]) || numbers == 2 {
 			break
 		}
 		if r.isNumber(row, j) {
 			numbers++
 		}
-		if numbers > 1 {
-			return true
-		}
 	}
-	return numbers > 0 && len(variables) < wide
+	return numbers
 }
 
 // timeCol prefers the heading Time, then another word for it, and then a column
-// before the variables whose numbers rise. It gives -1 if there is none.
-func (r *reader) timeCol(p Page) int {
+// before the variables whose numbers run one way. It gives -1 if there is none.
+func (r *reader) timeCol(columns []Column, rows []int) int {
 	for _, isTime := range []func(Column) bool{
 		func(c Column) bool {
 			return strings.EqualFold(c.Heading, "time") && (c.Col == 0 || !r.IsVariable(c.Heading))
 		},
 		func(c Column) bool { return r.IsTime(c.Heading) },
 		// The model may have a variable called Year, beside a clock in years.
-		func(c Column) bool { return c.Col == 0 && IsTimeWord(c.Heading) && r.rises(p.Rows, c.Col) },
+		func(c Column) bool { return c.Col == 0 && IsTimeWord(c.Heading) && r.runsOneWay(rows, c.Col) },
 	} {
-		if i := slices.IndexFunc(p.Columns, isTime); i >= 0 {
-			return p.Columns[i].Col
+		if i := slices.IndexFunc(columns, isTime); i >= 0 {
+			return columns[i].Col
 		}
 	}
-	for _, c := range p.Columns {
+	for _, c := range columns {
 		if r.IsVariable(c.Heading) {
 			break
 		}
-		if r.rises(p.Rows, c.Col) || len(p.Rows) == 1 && c.Heading == "" && r.isNumber(p.Rows[0], c.Col) {
+		if r.runsOneWay(rows, c.Col) {
 			return c.Col
 		}
 	}
 	return -1
 }
 
-func (r *reader) rises(rows []int, col int) bool {
-	times, _ := r.times(rows, col)
-	return len(times) > 1 && times[len(times)-1] > times[0]
+// runsOneWay reports whether a column could be the times of some rows.
+func (r *reader) runsOneWay(rows []int, col int) bool {
+	timed := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return !r.holdsTime(row, col) })
+	times, _ := r.times(timed, col)
+	if len(times) < 2 {
+		return len(times) == 1 && len(rows) == 1
+	}
+	if times[0] > times[len(times)-1] {
+		slices.Reverse(times)
+	}
+	return slices.IsSorted(times) && times[0] < times[len(times)-1]
 }
 
-// timeRows finds the rows that hold the times of a table with time across:
-// those labeled so, or else one of numbers above the first name.
-func (r *reader) timeRows(nameCol, firstName int) (rows []int) {
-	for i := range r.Rows {
-		label := r.At(i, nameCol)
-		isLabeled := label != "" && r.IsTime(label)
-		if !isLabeled && (label != "" || i > firstName || rows != nil) {
+// timeRows finds the rows that hold the times of a table with time across: those
+// labeled so, or else one with several times above the row unlabeledEnd.
+func (r *reader) timeRows(nameCol, unlabeledEnd int) (rows []int) {
+	for i, fields := range r.Rows {
+		isLabeled := r.IsTime(r.At(i, nameCol))
+		if !isLabeled && (i >= unlabeledEnd || rows != nil) {
 			continue
 		}
-		// A list may have the line "Time, 2, 2".
-		cols := r.numberCols(i, 3)
-		isPair := len(cols) == 2 && r.At(i, cols[0]) == r.At(i, cols[1])
-		if !isPair && (len(cols) > 1 || len(cols) == 1 && isLabeled) {
+		var times []string
+		for j := 0; j < len(fields) && len(times) < 3; j++ {
+			if r.holdsTime(i, j) {
+				times = append(times, fields[j])
+			}
+		}
+		isPair := len(times) == 2 && times[0] == times[1] // as in a list's line "Time, 2, 2"
+		if !isPair && (len(times) > 1 || len(times) == 1 && isLabeled) {
 			rows = append(rows, i)
 		}
 	}
 	return rows
 }
 
-// readAcross reads each row of times with the rows below it.
-func (r *reader) readAcross(nameCol, firstName int) (err error) {
+// readAcross reads each labeled row of times with the rows below it.
+func (r *reader) readAcross(nameCol int) (err error) {
 	r.Layout = Across
-	starts := append(r.timeRows(nameCol, firstName), len(r.Rows))
-	if len(starts) == 1 {
-		starts = append(starts, len(r.Rows))
+	starts := []int{0}
+	if labeled := r.timeRows(nameCol, 0); len(labeled) > 1 {
+		starts = append(starts, labeled[1:]...)
 	}
-	starts[0] = 0
+	starts = append(starts, len(r.Rows))
 	r.Table, err = r.Turned()
 	for i := 0; i+1 < len(starts) && err == nil; i++ {
 		err = r.readPage(nameCol, len(r.Rows), starts[i], starts[i+1])
@@ -199,8 +217,12 @@ func (r *reader) readByName(timeCol, valueCol int, headingOf func(row int) strin
 		rows[heading] = append(rows[heading], i)
 	}
 	for _, heading := range headings {
-		err := r.addPage(Page{Columns: []Column{{heading, valueCol}}, Rows: rows[heading], TimeCol: timeCol})
-		if err != nil && r.IsVariable(heading) {
+		p := Page{Columns: []Column{{heading, valueCol}}, Rows: rows[heading], TimeCol: timeCol}
+		isUntimed := func(row int) bool { return !r.holdsTime(row, timeCol) }
+		if !r.IsVariable(heading) && slices.ContainsFunc(p.Rows, isUntimed) { // a setting needs no time
+			p.TimeCol = -1
+		}
+		if err := r.addPage(p); err != nil && r.IsVariable(heading) {
 			return err
 		}
 	}

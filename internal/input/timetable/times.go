@@ -12,6 +12,14 @@ import (
 
 var summaryWords = strings.Fields("TOTAL TOTALS SUM MEAN AVERAGE MIN MAX COUNT")
 
+// holdsTime reports whether a field is a number, or one of Stella's words for a time.
+func (r *reader) holdsTime(row, col int) bool {
+	text := strings.TrimSuffix(strings.ToLower(r.At(row, col)), ": end")
+	_, isNumber := r.Number(text)
+	word := strings.TrimSuffix(text, ":")
+	return isNumber || word == "initial" || word == "final"
+}
+
 // times reads the time of each row, and stops at a row of totals. Stella
 // writes Initial and Final for the first and last, and "0: end" for time 1.
 func (r *reader) times(rows []int, col int) ([]float64, error) {

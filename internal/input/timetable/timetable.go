@@ -67,26 +67,38 @@ func Read(t *input.Table, names Names) (*Values, error) {
 	r := &reader{Values{Table: t}, names}
 	headers, lines, nameCol := r.findNames()
 	isWide := slices.ContainsFunc(headers, func(h namedRow) bool { return h.names > 1 })
-	most := 0 // of the numbers on a line
-	for _, line := range lines {
-		most = max(most, line.numbers)
-	}
 	var err error
 	switch {
 	case isWide:
 		err = r.readDown(headers)
 	case r.isDat():
 		err = r.readDat()
-	case len(lines) > 0 && (most > 3 || len(r.timeRows(nameCol, lines[0].row)) > 0):
-		err = r.readAcross(nameCol, lines[0].row)
-	case most > 1:
-		err = r.readList(nameCol, lines[slices.IndexFunc(lines, func(l namedRow) bool { return l.numbers == most })].row)
+	case len(lines) > 0:
+		err = r.readLines(headers, lines, nameCol)
 	case len(headers) > 0:
 		err = r.readDown(headers)
-	case len(lines) > 0:
-		err = r.readAcross(nameCol, lines[0].row)
 	}
 	return &r.Values, err
+}
+
+// readLines is for a table that has names and numbers on one row.
+func (r *reader) readLines(headers, lines []namedRow, nameCol int) error {
+	fullest := slices.MaxFunc(lines, func(a, b namedRow) int { return a.numbers - b.numbers })
+	repeats := slices.ContainsFunc(lines, func(l namedRow) bool {
+		return l.row != fullest.row && r.At(l.row, nameCol) == r.At(fullest.row, nameCol)
+	})
+	unlabeledEnd := lines[0].row
+	if repeats { // numbers above a list are its settings
+		unlabeledEnd = 0
+	}
+	switch {
+	case len(r.timeRows(nameCol, unlabeledEnd)) > 0:
+	case fullest.numbers == 2, fullest.numbers == 3 && repeats:
+		return r.readList(nameCol, fullest.row)
+	case fullest.numbers == 1 && len(headers) > 0: // the lines are constants above the table
+		return r.readDown(headers)
+	}
+	return r.readAcross(nameCol)
 }
 
 // findNames sorts the rows that have names into headers and lines of values. It

@@ -77,24 +77,20 @@ func TestBook(t *testing.T) {
 		cells = append(cells, *c)
 	}
 	number, failed := cells[1], cells[3]
-	for _, c := range []struct {
-		name string
-		got  any
-		want string
-	}{
-		{"hidden sheets", []bool{data.Hidden, b.Sheet("NOTES").Hidden}, "[false true]"},
-		{"hidden columns", []bool{data.ColumnHidden(1), data.ColumnHidden(2), data.ColumnHidden(3), data.ColumnHidden(4)}, "[false true true false]"},
-		{"names", len(b.Names), "1"},
-		{"extent", []int{b.Rows, b.Cells}, "[3 6]"},
+	for _, c := range []struct{ name, got, want string }{
+		{"hidden sheets", fmt.Sprint([]bool{data.Hidden, b.Sheet("NOTES").Hidden}), "[false true]"},
+		{"hidden columns", fmt.Sprint([]bool{data.ColumnHidden(1), data.ColumnHidden(2), data.ColumnHidden(3), data.ColumnHidden(4)}), "[false true true false]"},
+		{"names", fmt.Sprint(len(b.Names)), "1"},
+		{"extent", fmt.Sprint([]int{b.Rows, b.Cells}), "[3 6]"},
 		{"rows", fmt.Sprintf("%q", data.Rows()), `[[] ["a & b" "" "5"] ["" "#DIV/0!"]]`},
-		{"block", block, "[B2=NaN C2=5 B3=+Inf C3=NaN B4=NaN C4=NaN]"},
+		{"block", fmt.Sprint(block), "[B2=NaN C2=5 B3=+Inf C3=NaN B4=NaN C4=NaN]"},
 		{"format", b.Formats()[number.Style()], "0.0"},
-		{"typed", []bool{number.Typed(), failed.Typed()}, "[true false]"},
-		{"array", failed.Array, "B3:B4"},
-		{"error", failed.Kind == xlsxread.Error, "true"},
+		{"typed", fmt.Sprint([]bool{number.Typed(), failed.Typed()}), "[true false]"},
+		{"array", fmt.Sprint(failed.Array), "B3:B4"},
+		{"error", fmt.Sprint(failed.Kind == xlsxread.Error), "true"},
 	} {
-		if got := fmt.Sprint(c.got); got != c.want {
-			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		if c.got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, c.got, c.want)
 		}
 	}
 }

@@ -231,7 +231,7 @@ func TestSetupSaysWhenTheFormulasCannotFollow(t *testing.T) {
 	}
 	eachEngine(t, books, func(t *testing.T, i int, data []byte) {
 		c, saved, m := cases[i], testkit.Open(t, data), must(recovered(data))
-		if got := saved.Cell("Setup!A3").Value.String(); !strings.Contains(got, c.want) {
+		if got := saved.Cell("Setup!A3").String(); !strings.Contains(got, c.want) {
 			t.Errorf("case %d: Setup says %q, want %q", i, got, c.want)
 		}
 		if got := cmp.Or(m.Outgrown(), fine); !strings.Contains(got, c.want) {
