@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -78,8 +77,8 @@ func TestOtherEncodingsAreNamedOrNoted(t *testing.T) {
 		if f, err := Read("f", strings.NewReader(saved)); err != nil || !strings.Contains(f.Note.String(), "--encoding") {
 			t.Errorf("%s, unnamed: got %+v, %v", name, f, err)
 		}
-		if _, err := (Options{Encoding: "utf-8"}).Read("f", strings.NewReader(saved)); !strings.Contains(fmt.Sprint(err), "is not in the encoding utf-8") {
-			t.Errorf("%s as UTF-8: got %v", name, err)
+		if f, err := (Options{Encoding: "utf-8"}).Read("f", strings.NewReader(saved)); err != nil || !strings.Contains(f.Note.String(), "not utf-8") {
+			t.Errorf("%s as UTF-8: got %+v, %v", name, f, err)
 		}
 	}
 }
@@ -90,6 +89,10 @@ func TestWesternTextNeedsNoHelp(t *testing.T) {
 		{long + "René", long + "René", ""},
 		{long + "1,Ren\xe9e Roy,2", long + "1,Renée Roy,2", `"Renée Roy"`},
 		{`<?xml encoding="utf-8"?>Ren` + "\xe9", `<?xml encoding="utf-8"?>René`, `"René"`},
+		{`<?xml encoding="utf-16"?>Ren` + "\xe9", `<?xml encoding="utf-16"?>René`, `"René"`},
+		{`<?xml encoding="utf-8"?><a font="` + "\xff" + `">Größe`, `<?xml encoding="utf-8"?><a font="` + "\ufffd" + `">Größe`, "not utf-8"},
+		{"{UTF-8}Größe\n\xff", "{UTF-8}Größe\n\ufffd", "not utf-8"},
+		{"\ufeffGröße,caf\xe9", "Größe,caf\ufffd", "caf\ufffd"},
 		{`<?xml encoding="ISO-8859-1"?>René`, `<?xml encoding="ISO-8859-1"?>René`, ""},
 	} {
 		f, err := Read("f", strings.NewReader(c.saved))

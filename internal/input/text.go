@@ -3,7 +3,6 @@ package input
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -19,35 +18,61 @@ var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n",
 	"\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\ufeff", "", "\u200b", "")
 
 var (
-	declaredCharset = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+	// Vensim's files declare theirs as {UTF-8}.
+	declaredCharset = regexp.MustCompile(`^\s*(?:<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)|\{(UTF-8)\})`)
 	// A word with a letter that is not ASCII, and what follows it in its field.
 	sample = regexp.MustCompile(`\pL{0,20}[[:^ascii:]][^\n\t,;"<=]{0,20}`)
+	damage = regexp.MustCompile(`\pL{0,20}\x{FFFD}[^\n\t,;"<=]{0,20}`)
 )
 
-// decode sets the file's Text from its bytes. They are Unicode if they have a
-// byte-order mark or are valid UTF-8. Otherwise the encoding is the one that the
-// user has named, or the one that an XML file declares, or the library's guess.
+// decode sets the file's Text from its bytes, with a Note unless they are sure to be read rightly.
 func (f *File) decode(data []byte) error {
-	label := f.options.Encoding
-	if known, _ := charset.Lookup(label); known == nil && label != "" {
-		return message.Errorf("%s %.40q is not a known encoding; the usual ones are windows-1252, windows-1250, windows-1251, "+
-			"macintosh, shift_jis, euc-kr, gbk, big5 and utf-16le", message.Encoding, label)
-	}
-	if utf8.Valid(data) && (label == "" || !bytes.Contains(data, []byte{0})) {
-		label = "utf-8"
-	} else if m := declaredCharset.FindSubmatch(data); m != nil && label == "" && !strings.EqualFold(string(m[1]), "utf-8") {
-		label = string(m[1])
+	label, err := charsetOf(data, f.options.Encoding)
+	if err != nil {
+		return err
 	}
 	encoding, name, isCertain := charset.DetermineEncoding(data, "text/plain; charset="+label)
 	decoded, err := encoding.NewDecoder().Bytes(data)
-	if err != nil || f.options.Encoding != "" && !utf8.Valid(data) && bytes.ContainsRune(decoded, utf8.RuneError) {
-		return fmt.Errorf("is not in the encoding %s; name another, or save it as UTF-8", name)
+	if err != nil {
+		return err
 	}
-	if f.Text, err = clean(string(decoded)); err == nil && !isCertain {
-		f.Note = message.New("%s is not Unicode, so its encoding was guessed to be %s, which gives %q; "+
-			"if that is wrong, save it as UTF-8, or name the encoding with %s", f.Name, name, sample.FindString(f.Text), message.Encoding)
+	if f.Text, err = clean(string(decoded)); err != nil {
+		return err
 	}
-	return err
+	const advice = "if that is wrong, save it as UTF-8, or name the encoding with %s"
+	if !utf8.Valid(data) && strings.ContainsRune(f.Text, utf8.RuneError) {
+		f.Note = message.New("the file %s has bytes that are not %s, which gives %q; "+advice, f.Name, name, damage.FindString(f.Text), message.Encoding)
+	} else if !isCertain {
+		f.Note = message.New("the file %s is not Unicode, so its encoding was guessed to be %s, which gives %q; "+advice,
+			f.Name, name, sample.FindString(f.Text), message.Encoding)
+	}
+	return nil
+}
+
+// charsetOf gives UTF-8 for bytes that are valid as that. For others it gives the
+// encoding that the user has named, or that the file declares, or "" to have it guessed.
+func charsetOf(data []byte, named string) (string, error) {
+	known, name := charset.Lookup(named)
+	if known == nil && named != "" {
+		return "", message.Errorf("%s %.40q is not a known encoding; the usual ones are windows-1252, windows-1250, windows-1251, "+
+			"macintosh, shift_jis, euc-kr, gbk, big5 and utf-16le", message.Encoding, named)
+	}
+	isWide := strings.HasPrefix(name, "utf-16") && bytes.Contains(data, []byte{0})
+	if utf8.Valid(data) && !isWide {
+		return "utf-8", nil
+	}
+	match := declaredCharset.FindSubmatch(data)
+	if named != "" || match == nil {
+		return named, nil
+	}
+	declared := strings.ToLower(string(match[1]) + string(match[2]))
+	switch {
+	case !strings.HasPrefix(declared, "utf-"):
+		return declared, nil
+	case sample.Match(bytes.ToValidUTF8(data, nil)):
+		return "utf-8", nil // with a stray byte, as Stella can save in a font's name
+	}
+	return "", nil // an editor has saved it in another encoding than it declares
 }
 
 // clean gives a text \n line ends, and refuses one that is binary or empty.
