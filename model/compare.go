@@ -62,7 +62,7 @@ func Compare(ctx context.Context, o CompareOptions, paths ...string) ([]Verdict,
 	if len(paths) == 0 {
 		return nil, errors.New(`there is nothing to compare; give a path, or "-" and Options.Input`)
 	}
-	options := compare.Options{Request: o.request(), SeedChosen: o.Seed != 0, Variable: o.Variable}
+	options := compare.Options{Request: o.request(), Variable: o.Variable}
 	results, err := compare.Files(ctx, input.List(o.Files, paths), options)
 	if err != nil {
 		return nil, library.Terms.Error(err)

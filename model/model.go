@@ -99,12 +99,15 @@ type Options struct {
 
 	// Encoding is that of any text file that is not Unicode, such as "windows-1251".
 	Encoding string
+	// SeedChosen makes a Seed of 0 replace one that a file holds, as any other Seed does.
+	SeedChosen bool
 }
 
 func (o Options) request() request.Request {
 	if _, named := o.Input.(*input.Stream); !named { // by the command, which has its own name for it
 		o.Input = &input.Stream{Reader: o.Input, Name: "Options.Input"}
 	}
+	o.SeedChosen = o.SeedChosen || o.Seed != 0
 	return request.Request(o)
 }
 

@@ -39,7 +39,7 @@ The exit status is 0 for a match, 1 for a difference and 2 for an error.`,
 	cmd.Flags().BoolVar(&job.AllowLarge, "allow-large", false, "write a report of more than 5 million formulas")
 	cmd.Flags().StringVar(&job.Variable, "variable", "", "the file's cells hold the stock, auxiliary or flow with this `NAME`")
 	runWithModel(cmd, &job.Model, func(ctx context.Context, paths []string) error {
-		job.Paths, job.Report, job.SeedChosen = paths, given(cmd, "report", report), cmd.Flags().Changed("seed")
+		job.Paths, job.Report = paths, given(cmd, "report", report)
 		if match, err := newApp(cmd).Compare(ctx, job); err != nil || match {
 			return err
 		}

@@ -60,6 +60,7 @@ func runWithModel(cmd *cobra.Command, options *model.Options, run func(ctx conte
 	complete(cmd, "edges", cobra.ShellCompDirectiveNoFileComp, "dead", "wrap", "infinite")
 	complete(cmd, "method", cobra.ShellCompDirectiveNoFileComp, "euler", "rk2", "rk4")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		r.SeedChosen = cmd.Flags().Changed("seed")
 		if *options, err = f.options(); err != nil {
 			return err
 		}

@@ -78,6 +78,7 @@ func (a App) Model(ctx context.Context, o model.Options) (*model.Model, error) {
 // request is for the jobs that make many models from one set of choices.
 func (a App) request(o model.Options) request.Request {
 	o.Files, o.Input, o.Encoding = a.Files, a.In, a.Encoding
+	o.SeedChosen = o.SeedChosen || o.Seed != 0
 	return request.Request(o)
 }
 

@@ -19,12 +19,10 @@ import (
 
 // CompareJob holds the choices of Compare.
 type CompareJob struct {
-	Model model.Options
-	// SeedChosen tells a seed of 0 from none.
-	SeedChosen bool
-	Paths      []string
-	Variable   string
-	JSON       bool
+	Model    model.Options
+	Paths    []string
+	Variable string
+	JSON     bool
 	// Report, if set, is the path of a workbook with the differences marked.
 	Report            *string
 	Force, AllowLarge bool
@@ -42,7 +40,7 @@ func (a App) Compare(ctx context.Context, j CompareJob) (match bool, err error) 
 	}
 	update, finish := a.Progress("times")
 	results, err := compare.Files(ctx, paths, compare.Options{
-		Request: a.request(j.Model), SeedChosen: j.SeedChosen, Variable: j.Variable, Progress: update,
+		Request: a.request(j.Model), Variable: j.Variable, Progress: update,
 	})
 	finish()
 	if err != nil {

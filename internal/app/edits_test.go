@@ -3,6 +3,7 @@ package app_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -22,6 +23,8 @@ type sample struct {
 	dt        float64
 }
 
+var remembers = regexp.MustCompile("DELAY|SMOOTH|SMTH|PREVIOUS|HISTORY")
+
 func randomSample(r *rand.Rand, dialect draft.Dialect, name string) sample {
 	s := sample{dialect: dialect, top: pick(r, 1.0, 2), dt: pick(r, 0.25, 0.5, 1, 2)}
 	var args []string
@@ -37,7 +40,7 @@ func randomSample(r *rand.Rand, dialect draft.Dialect, name string) sample {
 		args[0] = "row[first]"
 	case name == "DERIVN":
 		args[1] = "2"
-	case function.Find(dialect, name).Delays:
+	case remembers.MatchString(name):
 		args[0] = "p0 + TIME * TIME"
 	}
 	s.call = name
@@ -86,7 +89,7 @@ func TestSettingEqualsEditingTheFile(t *testing.T) {
 	for _, dialect := range []draft.Dialect{draft.Lifesheet, draft.XMILE, draft.Vensim} {
 		for seed, name := range function.Names(dialect) {
 			r, tries, ran := rand.New(rand.NewPCG(uint64(seed), uint64(dialect))), 6, 0
-			if f := function.Find(dialect, name); f.Delays {
+			if remembers.MatchString(name) {
 				tries = 30
 			}
 			for try := 0; try < tries || ran == 0 && try < 200; try++ {

@@ -24,8 +24,6 @@ import (
 type Options struct {
 	// Request's Files holds the files to compare too, and its Input the one named "-".
 	request.Request
-	// SeedChosen tells a seed of 0 from none.
-	SeedChosen bool
 	// Variable is what a bare cell name or a printed board holds, if not the
 	// first stock.
 	Variable string

@@ -169,18 +169,18 @@ func everyModel() []choices {
 func TestOwnFormatsMatch(t *testing.T) {
 	t.Parallel()
 	for _, r := range everyModel() {
-		r.Generations = 12
-		fromFile := choices{Model: r.Model, Rule: r.Rule, Edges: r.Edges, Seed: r.Seed}
+		r.Generations, r.SeedChosen = 12, true
+		fromFile := choices{Model: r.Model, Rule: r.Rule, Edges: r.Edges, Seed: r.Seed, SeedChosen: true}
 		for name, write := range map[string]format{"csv": export.CSV, "json": export.JSON, "text": export.Text} {
 			t.Run(filepath.Base(r.Model)+r.Rule+r.Pattern+" "+name, func(t *testing.T) {
 				text := exported(t, write, r, "")
 				for _, flags := range []choices{r, fromFile} {
-					check(t, outcome(compareText(t, text, compare.Options{Request: flags, SeedChosen: true})), "match")
+					check(t, outcome(compareText(t, text, compare.Options{Request: flags})), "match")
 				}
 				fields := setupOf(t, r).Model.Fields()
 				flow := fields[len(fields)-1].Name
 				text = exported(t, write, r, flow)
-				check(t, outcome(compareText(t, text, compare.Options{Request: r, SeedChosen: true, Variable: flow})), "match")
+				check(t, outcome(compareText(t, text, compare.Options{Request: r, Variable: flow})), "match")
 			})
 		}
 		if s := setupOf(t, r); len(s.Model.Vars[s.Model.StartStock].States) > 0 {
@@ -188,7 +188,7 @@ func TestOwnFormatsMatch(t *testing.T) {
 				first := r
 				first.Generations = request.StartOnly
 				paths := save(t, "a.rle", exported(t, export.RLE, first, ""), "b.rle", exported(t, export.RLE, r, ""))
-				o := compare.Options{Request: choices{Model: r.Model, Seed: r.Seed}, SeedChosen: true}
+				o := compare.Options{Request: choices{Model: r.Model, Seed: r.Seed, SeedChosen: true}}
 				check(t, outcome(compare.Files(t.Context(), paths, o)), "match")
 				if r.Pattern != "" {
 					check(t, outcome(compare.Files(t.Context(), paths[1:], compare.Options{Request: r})), "match")

@@ -10,10 +10,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gonum.org/v1/gonum/floats/scalar"
+
 	"github.com/lifesheet/lifesheet/internal/compare/curves"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request"
@@ -29,17 +33,57 @@ func (j job) plainWorkbook(ctx context.Context, book *runfile.PlainWorkbook) Res
 	if err != nil {
 		r = failed(book.Run.Name, err)
 	}
-	m := book.Model
-	if m.Outgrown() != "" {
-		if m, err = m.WithClock(m.Clock); err != nil {
-			return Results{r}
-		}
+	m, err := corrected(book.Model)
+	if err == nil && r.Match && book.Model.Draft.Legacy {
+		err = checkLegacy(ctx, book.Model, m)
+	}
+	if err != nil && r.Match {
+		r = failed(book.Run.Name, fmt.Errorf("%s: %w", book.Run.Name, err))
+	}
+	if m == nil {
+		return Results{r}
 	}
 	pasted := j.plainRuns(ctx, &request.Plain{Model: m}, book.Pasted)
 	for _, r := range pasted {
 		r.pasted = true
 	}
 	return append(Results{r}, pasted...)
+}
+
+// corrected gives the model that a workbook would have if it were exported again with its entries.
+func corrected(m *plain.Model) (*plain.Model, error) {
+	if !m.Draft.Legacy && m.Outgrown() == "" {
+		return m, nil
+	}
+	written, err := modelfile.ReadPlain(m.Draft.File, m.Draft.Source, false)
+	if err != nil {
+		return nil, err
+	}
+	return m.Rebuilt(written)
+}
+
+// checkLegacy refuses a workbook whose formulas have a fault that has since been corrected.
+func checkLegacy(ctx context.Context, old, right *plain.Model) error {
+	r, err := right.Begin()
+	if err != nil {
+		return err
+	}
+	vars := right.Variables()
+	return old.Each(ctx, func(saved *plain.Run) error {
+		if saved.Step() > 0 {
+			if err := r.Advance(); err != nil {
+				return err
+			}
+		}
+		for _, v := range vars {
+			got, want := saved.Values[old.Named(v.Name).Slot], r.Values[v.Slot]
+			if !scalar.EqualWithinAbsOrRel(got, want, 1e-9, 1e-9) {
+				return fmt.Errorf("an earlier release wrote its formulas, which give %s for %s at time %s, where the model has %s; export the model again",
+					expr.Brief(got), v.Name, expr.Format(r.Time()), expr.Brief(want))
+			}
+		}
+		return nil
+	})
 }
 
 func (j job) plainModelSheet(ctx context.Context, book *runfile.PlainWorkbook) (*Result, error) {

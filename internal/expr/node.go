@@ -67,6 +67,7 @@ const (
 	precEqual // only in a Dialect
 	precCompare
 	precSum
+	precLooseMod
 	precProduct
 	precSign
 	precPower

@@ -9,17 +9,17 @@ import (
 )
 
 // Parse reads an equation. Its error is an *Error.
-func Parse(src string) (*Node, error) { return parseOwn(src, false) }
+func Parse(src string) (*Node, error) { return parseOwn(src, false, limit.Nesting) }
 
-// ParseQuoted is Parse for a model that may have any name, in double quotes.
-func ParseQuoted(src string) (*Node, error) { return parseOwn(src, true) }
+// ParseQuoted is Parse for a plain model, which may have any name, in double quotes.
+func ParseQuoted(src string) (*Node, error) { return parseOwn(src, true, limit.PlainNesting) }
 
-func parseOwn(src string, quotes bool) (*Node, error) {
+func parseOwn(src string, quotes bool, deepest int) (*Node, error) {
 	tokens, err := scan(src, quotes)
 	if err != nil {
 		return nil, err
 	}
-	return (&parser{tokens: tokens}).equation()
+	return (&parser{tokens: tokens, deepest: deepest}).equation()
 }
 
 // Dialect is the grammar of another program's equations, whose reader finds
@@ -33,6 +33,8 @@ func parseOwn(src string, quotes bool) (*Node, error) {
 type Dialect struct {
 	// TightNot makes NOT bind as a minus sign does, so that NOT a = b is (NOT a) = b.
 	TightNot bool
+	// LooseMod makes MOD bind between + and *, so that a * b MOD c * d is (a * b) MOD (c * d).
+	LooseMod bool
 }
 
 // Parse reads an equation from its tokens. Its error is an *Error.
@@ -41,7 +43,7 @@ func (d Dialect) Parse(tokens []Token) (*Node, error) {
 	if n := len(tokens); n > 0 {
 		end.Pos = tokens[n-1].Pos + len(tokens[n-1].Text)
 	}
-	return (&parser{tokens: append(slices.Clip(tokens), end), dialect: &d}).equation()
+	return (&parser{tokens: append(slices.Clip(tokens), end), dialect: &d, deepest: limit.PlainNesting}).equation()
 }
 
 func (p *parser) equation() (*Node, error) {
@@ -57,10 +59,10 @@ func (p *parser) equation() (*Node, error) {
 
 // parser keeps its first error, and sees only the end of the equation after it.
 type parser struct {
-	tokens  []Token
-	dialect *Dialect // nil for our own language
-	depth   int
-	err     *Error
+	tokens         []Token
+	dialect        *Dialect // nil for our own language
+	depth, deepest int
+	err            *Error
 }
 
 func (p *parser) fail(at Token, format string, args ...any) *Node {
@@ -128,6 +130,8 @@ func (p *parser) adviseForOperand(t Token) string {
 // infix finds the operation that t spells between two operands.
 func (p *parser) infix(t Token) (op Op, prec int, ok bool) {
 	switch {
+	case t.is("MOD") && p.dialect != nil && p.dialect.LooseMod:
+		return Mod, precLooseMod, true
 	case t.is("MOD"):
 		return Mod, precProduct, true
 	case t.is("//"):
@@ -147,8 +151,8 @@ func (p *parser) infix(t Token) (op Op, prec int, ok bool) {
 
 // expression reads operators that bind at least as tightly as weakest.
 func (p *parser) expression(weakest int) *Node {
-	if p.depth++; p.depth > limit.Nesting {
-		return p.fail(p.peek(), "the equation is nested too deep: the limit is %d levels; move a part into an auxiliary", limit.Nesting)
+	if p.depth++; p.depth > p.deepest {
+		return p.fail(p.peek(), "the equation is nested too deep: the limit is %d levels; move a part into an auxiliary", p.deepest)
 	}
 	defer func() { p.depth-- }()
 	left, compared := p.operand(), false

@@ -204,6 +204,8 @@ const (
 	PlainVariables = 100_000
 	// PlainTerms counts the names, numbers and operations in all their equations.
 	PlainTerms = 1_500_000
+	// PlainNesting is Nesting for a plain model, whose workbook splits a deep equation.
+	PlainNesting = 2_000
 	// GraphPoints counts the points of one graphical function.
 	GraphPoints = 20_000
 	// DelayOrder counts the stages of one smooth or material delay.

@@ -3,10 +3,13 @@
 package modelfile
 
 import (
+	"fmt"
+
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/modelfile/vensim"
 	"github.com/lifesheet/lifesheet/internal/modelfile/xmile"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // Read gives the model in a text: TOML, XMILE or Vensim.
@@ -22,4 +25,20 @@ func Read(name, text string) (model toml.File, err error) {
 		return toml.Parse(name, text)
 	}
 	return model, err
+}
+
+// ReadPlain is Read for a plain model, which it makes Legacy if asked to.
+func ReadPlain(name, text string, legacy bool) (*draft.Draft, error) {
+	if legacy && xmile.Is(text) {
+		return xmile.ReadLegacy(name, text)
+	}
+	file, err := Read(name, text)
+	if err != nil {
+		return nil, err
+	}
+	if file.Plain == nil {
+		return nil, fmt.Errorf("%s is a board model", name)
+	}
+	file.Plain.Legacy = legacy
+	return file.Plain, nil
 }

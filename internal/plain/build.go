@@ -21,12 +21,8 @@ func Build(d *draft.Draft) (*Model, error) { return BuildWith(d, Changes{}) }
 
 // BuildWith gives the model that the draft would, had the changes been made in its file.
 func BuildWith(written *draft.Draft, c Changes) (*Model, error) {
-	d, err := scalars(written)
+	m, err := unbuilt(written, c)
 	if err != nil {
-		return nil, err
-	}
-	m := &Model{Draft: written, Scalars: d, Clock: d.Clock}
-	if err := m.setClock(c); err != nil {
 		return nil, err
 	}
 	if m, err = lower(m, nil); err != nil {
@@ -38,12 +34,22 @@ func BuildWith(written *draft.Draft, c Changes) (*Model, error) {
 	return m.settle()
 }
 
+// unbuilt gives a model with its scalars and its clock, and no variables yet.
+func unbuilt(written *draft.Draft, c Changes) (*Model, error) {
+	d, err := scalars(written)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Draft: written, Scalars: d, Clock: d.Clock}
+	return m, m.setClock(c)
+}
+
 // builder keeps its first error, and does no more work after it.
 type builder struct {
 	*Model
 	err      error
 	previous *Model    // whose constants and graphs replace the file's, if it has any
-	answers  []float64 // to the questions that are asked, in turn; nil to guess them
+	given    []float64 // the answers to the questions that are asked, in turn; nil to guess them
 	file     function.Scope
 	ids      map[string]int
 	terms    int
@@ -54,11 +60,13 @@ type builder struct {
 	stored   map[int]*expr.Node // by slot, the stock that keeps its initial value
 	draws    draws
 
-	belts             []*belt
-	leakOf            map[int]*draft.Leak // by slot
-	noted             map[string]tally    // by format
-	stepwise          []int               // the variables that keep one value through all the stages of a step
-	readsSaveInterval bool
+	belts        []*belt
+	slatReadings map[int][]slatReading // by the slot of a conveyor
+	leakOf       map[int]*draft.Leak   // by slot
+	noted        map[string]tally      // by format
+	stepwise     []int                 // the variables that keep one value through all the stages of a step
+
+	readsStop, readsSaveInterval bool
 }
 
 // lower builds a model's variables anew, with its clock and its numbers.
@@ -70,9 +78,9 @@ func lower(m *Model, answers []float64) (*Model, error) {
 			Clock:  m.Clock, Seed: system.None, Notes: slices.Clone(d.Notes), Draft: m.Draft, Scalars: d,
 			slots: map[string]int{}, chosen: m.chosen,
 		},
-		previous: m, answers: answers, file: function.NewScope(d), ids: map[string]int{},
+		previous: m, given: answers, file: function.NewScope(d, m.Clock), ids: map[string]int{},
 		rates: map[int]*expr.Node{}, initials: map[int]*expr.Node{}, stored: map[int]*expr.Node{},
-		leakOf: map[int]*draft.Leak{}, noted: map[string]tally{},
+		leakOf: map[int]*draft.Leak{}, noted: map[string]tally{}, slatReadings: map[int][]slatReading{},
 	}
 	// The first order refuses the file's own cycles, and the last takes in the
 	// variables that the stages between have added.

@@ -51,6 +51,22 @@ func TestFunctions(t *testing.T) {
 	}
 }
 
+func TestAStepHalfwayBetweenTwoTakesTheLater(t *testing.T) {
+	for i := range 50 {
+		m := must(Build(sketch(t, draft.Clock{Stop: 11, DT: 0.2}, fmt.Sprintf("aux x = STEP(1, %.1f)", 0.2*float64(i)+0.1))))
+		if first := slices.Index(series(t, m, "x"), 1); first != i+1 {
+			t.Errorf("a start between steps %d and %d takes step %d", i, i+1, first)
+		}
+	}
+}
+
+func TestARatioOfTwoInfinitiesFails(t *testing.T) {
+	_, err := must(Build(sketch(t, fourSteps, "aux x = (1 / TIME) / (1 + 1 / TIME)"))).Begin()
+	if !strings.Contains(fmt.Sprint(err), "x fails at time 0") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAConstantIsRoundedLikeAnyOtherEquation(t *testing.T) {
 	wantSeries(t, must(Build(sketch(t, draft.Clock{DT: 1}, "aux x = INT(200 * 0.29)"))), "x", 58)
 }

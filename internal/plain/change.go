@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -32,7 +33,7 @@ func (m *Model) Changed(c Changes) (*Model, error) {
 	settles, err := out.setInputs(c)
 	if err == nil && c.hasClock() {
 		if err = out.setClock(c); err == nil {
-			out, err = lower(out, m.Answers())
+			out, err = lower(out, m.answers())
 		}
 	}
 	switch {
@@ -73,17 +74,6 @@ func (m *Model) WithSeed(seed int) (*Model, error) {
 		return out.settle()
 	}
 	return out, nil
-}
-
-// WithAnswers builds the model again on other answers to its Questions, true or
-// not, as a saved workbook may have been.
-func (m *Model) WithAnswers(answers []float64) (*Model, error) {
-	for i, q := range m.Questions[:min(len(m.Questions), len(answers))] {
-		if err := checkOrder(answers[i]); err != nil && (q.Topic == Order || q.Topic == Stages) {
-			return nil, err
-		}
-	}
-	return lower(m, answers)
 }
 
 // The methods below change a Model that nothing else has seen yet.
@@ -149,14 +139,21 @@ func (m *Model) setInput(name string, value float64, anyValue bool) (slot int, e
 		return slot, nil
 	}
 	v, err := m.Input(name)
-	if err == nil && !anyValue {
-		err = v.Check(value)
-	}
 	if err != nil {
 		return 0, err
 	}
 	m.setValue(v.Slot, value)
-	return v.Slot, nil
+	v = m.Vars[v.Slot]
+	if def := m.Details[v.Slot].Def; def != nil && def.OnlySlider && expr.Finite(value) {
+		v.Min, v.Max = min(v.Min, value), max(v.Max, value)
+		if startsUnsigned(def) {
+			v.Min = max(v.Min, 0)
+		}
+	}
+	if anyValue {
+		return v.Slot, nil
+	}
+	return v.Slot, v.Check(value)
 }
 
 func (m *Model) setValue(slot int, value float64) {

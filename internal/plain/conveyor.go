@@ -42,7 +42,7 @@ func withExits(defs []*draft.Def) []*draft.Def {
 
 // addBelt notes a conveyor, which is lowered once all its flows have equations.
 func (s *scope) addBelt(stock *system.Var, c *draft.Conveyor) {
-	b := &belt{scope: s.newScope(function.NewScope(&draft.Draft{}), stock, s.def), exponential: c.Exponential}
+	b := &belt{scope: s.newScope(function.NewScope(&draft.Draft{}, s.Clock), stock, s.def), exponential: c.Exponential}
 	setting := func(eq draft.Equation) *expr.Node {
 		if eq.Tree == nil {
 			return nil
@@ -135,6 +135,9 @@ func (b *belt) lower(driven map[int]bool) {
 	}
 	b.drive(b.exit, "CONVEYOR_EXIT", b.settings...)
 	b.addLeaks(fractions)
+	for _, r := range b.slatReadings[b.self.Slot] {
+		b.readSlats(r)
+	}
 	b.self.Min = 0 // removes no more than an error of rounding
 }
 

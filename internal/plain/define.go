@@ -94,11 +94,20 @@ func (s *scope) addInput(v *system.Var, def *draft.Def) {
 		if r := def.Range; r != nil {
 			input.Min, input.Max = min(r.Min, value), max(r.Max, value)
 		}
+		if startsUnsigned(def) {
+			input.Min = max(input.Min, min(0, value))
+		}
 	}
 	// The file's own variables and their inputs have the same slots in every build.
 	if old := s.previous; old.Vars != nil && s.self == nil {
-		input.Values, s.Details[input.Slot].Graph = old.Vars[input.Slot].Values, old.Details[input.Slot].Graph
+		was := old.Vars[input.Slot]
+		input.Values, input.Min, input.Max = was.Values, was.Min, was.Max
+		s.Details[input.Slot].Graph = old.Details[input.Slot].Graph
 	}
+}
+
+func startsUnsigned(def *draft.Def) bool {
+	return def.Kind == system.Stock && (def.NonNegative || def.Conveyor != nil)
 }
 
 // define gives a variable its lowered equations.

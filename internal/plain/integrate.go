@@ -22,7 +22,7 @@ type copier struct {
 }
 
 func (c *copier) rewrite(n *expr.Node) *expr.Node {
-	if isCall(n, function.Held) || isCall(n, Earlier) || c.err != nil {
+	if isCall(n, function.Held) && c.stage > 0 || isCall(n, Earlier) || c.err != nil {
 		return n
 	}
 	if n.Op != expr.Name {
@@ -72,12 +72,20 @@ func (b *builder) copyForStart() {
 	}
 }
 
-// For each method, how far into the step each stage lies as a divisor of DT,
-// and the weight of its rates. Each stage goes by the rates of the one before.
-var stages = map[draft.Method][]struct{ divisor, weight float64 }{
-	draft.Euler: {{weight: 1}},
-	draft.RK2:   {{weight: 1}, {1, 1}},
-	draft.RK4:   {{weight: 1}, {2, 2}, {2, 2}, {1, 1}},
+// stage says how far into the step it lies, as a divisor of DT, and the weight of
+// its rates. Each stage goes by the rates of the one before.
+type stage struct{ divisor, weight float64 }
+
+// laterStages has those after the first, whose weight is 1.
+var laterStages = map[draft.Method][]stage{
+	draft.RK2: {{1, 1}},
+	draft.RK4: {{2, 2}, {2, 2}, {1, 1}},
+}
+
+// IsMidpoint reports whether the method is Vensim's RK2, in which only the rates
+// in the middle of the step count.
+func (m *Model) IsMidpoint() bool {
+	return m.Clock.Method == draft.RK2 && m.Draft.Dialect == draft.Vensim && !m.Draft.Legacy
 }
 
 // integrate gives each stock its Next. The stages of Runge-Kutta become hidden
@@ -85,7 +93,10 @@ var stages = map[draft.Method][]struct{ divisor, weight float64 }{
 func (b *builder) integrate() {
 	moving := slices.DeleteFunc(b.Of(system.Stock), func(v *system.Var) bool { return b.rates[v.Slot] == nil })
 	rates, sums, total := maps.Clone(b.rates), maps.Clone(b.rates), 1.0
-	later, before := stages[b.Clock.Method][1:], b.used()
+	later, before := laterStages[b.Clock.Method], b.used()
+	if b.IsMidpoint() {
+		later, sums, total = []stage{{2, 1}}, map[int]*expr.Node{}, 0
+	}
 	for i, stage := range later {
 		if i > 0 {
 			b.affordRest(nil, before, i, len(later)-i)

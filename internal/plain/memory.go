@@ -4,16 +4,34 @@ import (
 	"cmp"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// hold gives a name's value at the start of the step, in every stage of
-// Runge-Kutta. Only the name is left of it in a Model.
-func hold(name *expr.Node) *expr.Node { return function.Call(function.Held, name) }
+// hold gives a tree's value at the start of the step, in every stage of
+// Runge-Kutta. Only the tree is left of it in a Model.
+func hold(n *expr.Node) *expr.Node { return function.Call(function.Held, n) }
+
+func holdIf(isHeld bool, n *expr.Node) *expr.Node {
+	if isHeld {
+		return hold(n)
+	}
+	return n
+}
+
+// held is hold, with a variable for x so that no stage works it out again.
+func (s *scope) held(x *expr.Node) *expr.Node {
+	if s.isConstant(x) && !s.Draft.Legacy {
+		return x
+	}
+	return hold(s.named("input", x))
+}
+
+// isHeld reads the last argument of a chain.
+func (s *scope) isHeld(args []*expr.Node) bool { return len(args) > 4 && s.Clock.Method != draft.Euler }
 
 // isConstant reports whether a lowered equation reads nothing but constants.
 func (m *Model) isConstant(eq *expr.Node) bool {
@@ -79,7 +97,7 @@ func (s *scope) order(eq *expr.Node) int {
 	if n, ok := expr.Literal(eq); ok && checkOrder(math.Round(n)) == nil {
 		return int(math.Round(n))
 	}
-	n := s.askOrder(Question{Topic: Order, Eq: expr.Apply(expr.Round, eq, expr.Num(0)), fixes: eq})
+	n := s.askOrder(Question{Topic: Order, Eq: expr.Apply(expr.Round, eq, expr.Num(0)), Fixes: eq})
 	if !s.isConstant(eq) {
 		s.note("%s: the order of its smooth or delay is fixed at %s, its value at the start", s.def.Name, expr.Format(n))
 	}
@@ -87,40 +105,41 @@ func (s *scope) order(eq *expr.Node) int {
 }
 
 // stages lowers an order until each stage lasts at least a step, as Vensim does.
-func (s *scope) stages(function string, order, duration *expr.Node) *expr.Node {
+func (s *scope) stages(site string, order, duration *expr.Node) *expr.Node {
 	whole := expr.Apply(expr.Int, order)
 	room := expr.Apply(expr.Int, plus(over(duration, s.ref(DT)), expr.Num(1e-9)))
-	n := s.askOrder(Question{Topic: Stages, Eq: expr.Apply(expr.Max, expr.Num(1), expr.Apply(expr.Min, whole, room)), fixes: order})
+	lowered := expr.Apply(expr.Max, expr.Num(1), expr.Apply(expr.Min, whole, room))
+	n := s.askOrder(Question{Topic: Stages, Eq: lowered, Site: site, Fixes: order})
 	isLowered := s.ask(Question{Topic: forNote, Eq: expr.Apply(expr.Ne, whole, expr.Num(n))}) != 0
 	name := cmp.Or(s.def.Array, s.def.Name)
 	if _, noted := s.noted[name]; !noted && (isLowered || !s.isConstant(order)) {
 		s.noted[name] = tally{}
-		s.note("%s: the order of %s is fixed at %s, from its order, delay time and TIME STEP at the start",
-			s.def.Name, strings.ToUpper(function), expr.Format(n))
+		s.note("%s: the order of its smooth or delay is fixed at %s, from its order, delay time and TIME STEP at the start",
+			s.def.Name, expr.Format(n))
 	}
 	return expr.Num(n)
 }
 
 // smooth has each stock close the gap to the one before.
-func (s *scope) smooth(goal, duration, order, initial *expr.Node) *expr.Node {
+func (s *scope) smooth(goal, duration, order, initial *expr.Node, isHeld bool) *expr.Node {
 	stocks, each := s.chain("smooth", duration, order)
 	for _, stock := range stocks {
 		stock.Eq = initial
-		s.rates[stock.Slot] = over(minus(goal, stock.Ref()), each)
+		s.rates[stock.Slot] = holdIf(isHeld, over(minus(goal, stock.Ref()), each))
 		goal, initial = stock.Ref(), stock.Ref()
 	}
-	return goal
+	return holdIf(isHeld, goal)
 }
 
 // materialDelay has each stock drain into the next, and gives the last outflow.
-func (s *scope) materialDelay(inflow, duration, order, initial *expr.Node) *expr.Node {
+func (s *scope) materialDelay(inflow, duration, order, initial *expr.Node, isHeld bool) *expr.Node {
 	stocks, each := s.chain("in transit", duration, order)
 	initial = times(initial, each)
 	for _, stock := range stocks {
 		outflow := over(stock.Ref(), each)
 		stock.Eq = initial
-		s.rates[stock.Slot] = minus(inflow, outflow)
+		s.rates[stock.Slot] = holdIf(isHeld, minus(inflow, outflow))
 		inflow, initial = outflow, stock.Ref()
 	}
-	return inflow
+	return holdIf(isHeld, inflow)
 }

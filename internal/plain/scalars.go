@@ -88,6 +88,8 @@ func applyControls(d *draft.Draft, named defsByName) error {
 			old, wasNumber := expr.Literal(def.Eq.Tree)
 			switch {
 			case c.Range != nil:
+				own := cmp.Or(def.Range, c.Range)
+				def.OnlySlider = def.OnlySlider || own.Min == c.Range.Min && own.Max == c.Range.Max
 				def.Range = c.Range
 				continue
 			case c.Graph != nil && def.Graph != nil:

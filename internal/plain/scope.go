@@ -67,6 +67,7 @@ func (s *scope) Builtin(key string) *expr.Node {
 	case "STARTTIME":
 		return s.ref(Start)
 	case "STOPTIME":
+		s.readsStop = true
 		return s.ref(Stop)
 	case "SELF":
 		return s.self.Ref()
@@ -97,7 +98,7 @@ func (s *scope) Apply(in function.Scope, f *function.Function, args []*expr.Node
 	case function.Earlier:
 		return s.earlier(args[0], args[1], args[2]), nil
 	case function.Held:
-		return hold(s.named("input", args[0])), nil
+		return s.held(args[0]), nil
 	case function.Named:
 		return s.named("part", args[0]), nil
 	case function.Draw:
@@ -105,18 +106,21 @@ func (s *scope) Apply(in function.Scope, f *function.Function, args []*expr.Node
 	case function.Pipeline:
 		return s.pipeline(args[0], args[1], args[2]), nil
 	case function.SmoothChain:
-		return s.smooth(args[0], args[1], args[2], args[3]), nil
+		return s.smooth(args[0], args[1], args[2], args[3], s.isHeld(args)), nil
 	case function.DelayChain:
-		return s.materialDelay(args[0], args[1], args[2], args[3]), nil
+		return s.materialDelay(args[0], args[1], args[2], args[3], s.isHeld(args)), nil
 	case function.Stages:
-		return s.stages(in.Outer.Name, args[0], args[1]), nil
+		return s.stages(in.Site(), args[0], args[1]), nil
 	case function.Steady:
-		return s.steady(args[0]), nil
+		return s.steady(in.Site(), args[0]), nil
 	case function.Unchanging:
 		s.mustBeSteady(args[0], fmt.Errorf("%s is read only with a delay time that does not change", strings.ToUpper(in.Outer.Name)))
 		return args[0], nil
 	case function.SaveInterval:
 		return s.saveInterval(), nil
+	}
+	if f.Reduces != "" { // Unroll leaves only those of a conveyor
+		return s.ofSlats(f.Name, args[0].Slot), nil
 	}
 	return nil, fmt.Errorf("%s must be the whole right side of its equation", f.Name)
 }
@@ -132,7 +136,12 @@ func (s *scope) Operate(in function.Scope, n *expr.Node) *expr.Node {
 			s.Spend(term.Size(), 0)
 			byZero := expr.Apply(expr.Eq, term.Args[1], expr.Num(0))
 			infinite := expr.Apply(expr.And, byZero, expr.Apply(expr.Ne, term.Args[0], expr.Num(0)))
-			return expr.Apply(expr.If, infinite, expr.Num(0), n)
+			zero := expr.Num(0)
+			if n.Args[0].Has(canBeInfinite) && !s.Draft.Legacy { // if it is, the ratio has no value, and this fails
+				s.Spend(n.Args[0].Size(), 0)
+				zero = times(zero, n.Args[0])
+			}
+			return expr.Apply(expr.If, infinite, zero, n)
 		}
 	case expr.Int:
 		return floor(n.Args[0])
@@ -146,6 +155,10 @@ func (s *scope) Operate(in function.Scope, n *expr.Node) *expr.Node {
 		return expr.Apply(expr.Round, minus(a, times(b, floor(over(a, b)))), expr.Num(12))
 	}
 	return n
+}
+
+func canBeInfinite(n *expr.Node) bool {
+	return n.Op == expr.Div || n.Op == expr.Pow || n.Op == expr.Ln || n.Op == expr.Log10
 }
 
 // unboundedTerm finds a term of a sum that divides by something that changes, or gives nil.

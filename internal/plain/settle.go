@@ -23,14 +23,18 @@ type Question struct {
 	Topic Topic
 	Eq    *expr.Node
 	Value float64
-	// Def is the file's definition that asks.
-	Def *draft.Def
+	// Def is the file's definition that asks. For Stages and Steady, Site is the
+	// function.Scope's.
+	Def  *draft.Def
+	Site string
 	// Otherwise says what another value means, as a clause. It is empty if the
 	// equations hold for any value that can be set.
 	Otherwise string
 
-	fixes   *expr.Node // the part of Eq whose constants are Fixed
-	refusal error      // of the value 0
+	// Fixes is the part of Eq whose constants are Fixed, or nil.
+	Fixes *expr.Node
+
+	refusal error // of the value 0
 }
 
 // Topic says what a Question decides.
@@ -53,8 +57,8 @@ const (
 
 // ask gives the answer to a question. The first time, that is q.Value.
 func (s *scope) ask(q Question) float64 {
-	if i := len(s.Questions); i < len(s.answers) && q.Topic > saveInterval && q.refusal == nil {
-		q.Value = s.answers[i]
+	if i := len(s.Questions); i < len(s.given) && q.Topic > saveInterval && q.refusal == nil {
+		q.Value = s.given[i]
 	}
 	if q.Def = s.def; q.Topic == AtOnce && q.Value == 0 {
 		q.Otherwise = "the delay in " + q.Def.Name + " is shorter than half of DT"
@@ -70,7 +74,12 @@ func (s *scope) askOrder(q Question) float64 {
 			q.Value = n
 		}
 	}
-	return s.ask(q)
+	order := s.ask(q)
+	if err := checkOrder(order); err != nil { // it is from a workbook's record
+		s.fail(s.def, "%w", err)
+		return 1
+	}
+	return order
 }
 
 func checkOrder(n float64) error {
@@ -80,11 +89,12 @@ func checkOrder(n float64) error {
 	return limit.Errorf("the order of a smooth or a delay must be from 1 to %d, not %s", limit.DelayOrder, expr.Format(n))
 }
 
-func (s *scope) steady(eq *expr.Node) *expr.Node {
+func (s *scope) steady(site string, eq *expr.Node) *expr.Node {
+	q := Question{Topic: Steady, Eq: eq, Site: site}
 	if s.isConstant(eq) {
-		return expr.Num(s.ask(Question{Topic: Steady, Eq: eq, Value: 1}))
+		q.Value = 1
 	}
-	return expr.Num(s.ask(Question{Topic: Steady, Eq: eq}))
+	return expr.Num(s.ask(q))
 }
 
 func (s *scope) mustBeSteady(eq *expr.Node, refusal error) {
@@ -110,18 +120,18 @@ func (b *builder) askTimes() {
 		}
 		s := b.newScope(in, b.Vars[slots[i]], def)
 		eq := s.value(def.Eq)
-		q := Question{Topic: Topic(i), Eq: eq, fixes: eq, Value: *b.Clock.Times()[i], Otherwise: def.Name + " has another value"}
+		q := Question{Topic: Topic(i), Eq: eq, Value: *b.Clock.Times()[i]}
+		if b.readsTime(q.Topic) {
+			q.Otherwise = def.Name + " has another value"
+		}
 		switch {
 		case b.chosen[i]:
 			continue
 		case q.Topic != saveInterval:
-			eqs[slots[i]] = eq
+			eqs[slots[i]], q.Fixes = eq, eq
 		default:
 			in.Names[function.SaveInterval] = eq // TIME STEP may read it
 			q.Eq = expr.Apply(expr.If, expr.Apply(expr.Gt, eq, b.ref(DT)), eq, expr.Num(0))
-			if !b.readsSaveInterval {
-				q.Otherwise = ""
-			}
 		}
 		s.ask(q)
 		s.mustBeSteady(eq, errors.New("it changes during the run, and lifesheet's clock is fixed; give it a number"))
@@ -139,6 +149,17 @@ func (b *builder) askTimes() {
 	}
 }
 
+// readsTime reports whether the formulas would be wrong if a part of the clock were left as it is.
+func (b *builder) readsTime(topic Topic) bool {
+	switch topic {
+	case stopTime:
+		return b.readsStop
+	case saveInterval:
+		return b.readsSaveInterval
+	}
+	return true
+}
+
 // behind gives the variables that some equations need at the start.
 func (m *Model) behind(eqs []*expr.Node) map[int]bool {
 	var roots []int
@@ -152,7 +173,7 @@ func (b *builder) markSettling() {
 	var asked, fixing []*expr.Node
 	for i, q := range b.Questions {
 		b.Questions[i].Eq = withoutHeld(q.Eq)
-		asked, fixing = append(asked, q.Eq), append(fixing, q.fixes)
+		asked, fixing = append(asked, q.Eq), append(fixing, q.Fixes)
 		// A formula could not test so long an equation.
 		if measure(q.Eq).length > maxLength/2 && q.Otherwise != "" {
 			fixing, b.Questions[i].Otherwise = append(fixing, q.Eq), ""
@@ -168,7 +189,7 @@ func (b *builder) markSettling() {
 
 func withoutHeld(n *expr.Node) *expr.Node {
 	if isCall(n, function.Held) {
-		return n.Args[0]
+		return withoutHeld(n.Args[0])
 	}
 	return n.Map(withoutHeld)
 }
@@ -201,8 +222,7 @@ func (m *Model) answer(questions []Question) ([]float64, error) {
 	return answers, nil
 }
 
-// Answers gives the values of the Questions.
-func (m *Model) Answers() []float64 {
+func (m *Model) answers() []float64 {
 	answers := make([]float64, len(m.Questions))
 	for i, q := range m.Questions {
 		answers[i] = q.Value
@@ -230,14 +250,14 @@ func (m *Model) settle() (*Model, error) {
 			return m, nil
 		}
 		clock, err := m.settledClock()
-		answers := m.Answers()
+		answers := m.answers()
 		if err == nil && clock == m.Clock {
 			answers, err = m.checkedAnswers()
 		}
 		if err != nil {
 			return nil, err
 		}
-		if clock == m.Clock && slices.Equal(answers, m.Answers()) {
+		if clock == m.Clock && slices.Equal(answers, m.answers()) {
 			return m, nil
 		}
 		next := *m
@@ -265,16 +285,4 @@ func (m *Model) checkedAnswers() ([]float64, error) {
 		}
 	}
 	return answers, err
-}
-
-// Outgrown says what the equations cannot follow, in a model whose numbers have
-// been replaced as they can be in a workbook. It gives "" if they follow all.
-func (m *Model) Outgrown() string {
-	answers, _ := m.answer(m.Questions) // a run that cannot start is reported when it is made
-	for i, value := range answers {
-		if q := m.Questions[i]; value != q.Value && q.Otherwise != "" {
-			return q.Otherwise
-		}
-	}
-	return ""
 }

@@ -92,7 +92,7 @@ func (b *builder) branch(v *system.Var, outer guard, test *expr.Node, isElse boo
 }
 
 func (b *builder) fit(v *system.Var, n *expr.Node, outer guard) (*expr.Node, size) {
-	if isCall(n, function.Held) {
+	for isCall(n, function.Held) {
 		n = n.Args[0]
 	}
 	sizes := make([]size, 0, len(n.Args))

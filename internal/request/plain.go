@@ -3,7 +3,10 @@ package request
 import (
 	"cmp"
 	"io/fs"
+	"maps"
 	"math"
+	"slices"
+	"strconv"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/files"
@@ -83,12 +86,30 @@ func (r Request) choosePlain(d *draft.Draft) (*Plain, error) {
 	if last := c.Time(c.Steps()); len(r.clockChoices()) > 0 && math.Abs(last-c.Stop) > c.DT/100 {
 		m.Notes = append(m.Notes, message.New("steps of %s do not end at %s, so the last time is %s", expr.Brief(c.DT), expr.Format(c.Stop), expr.Brief(last)))
 	}
-	if r.Seed != 0 {
+	m.Notes = append(m.Notes, pastSliders(m, r.Constants)...)
+	flags := r.Flags()
+	if r.SeedChosen || r.Seed != 0 {
+		flags = append(flags, message.Seed.String(), strconv.Itoa(r.Seed))
 		if m.Seed == system.None {
 			m.Notes = append(m.Notes, message.New("%s has no effect, since %s draws no random numbers", message.Seed, m.Name))
 		} else if m, err = m.WithSeed(r.Seed); err != nil {
 			return nil, err
 		}
 	}
-	return &Plain{m, r.Flags(), r.Every != nil}, nil
+	return &Plain{m, flags, r.Every != nil}, nil
+}
+
+// pastSliders notes the numbers that have been set past the ends of their sliders.
+func pastSliders(m *plain.Model, set map[string]float64) (notes []message.Text) {
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		v, err := m.Input(name)
+		if err != nil || m.Details[v.Slot].Def == nil { // a graph's point, or the seed
+			continue
+		}
+		if def, value := m.Details[v.Slot].Def, set[name]; def.OnlySlider && (value < def.Range.Min || value > def.Range.Max) {
+			notes = append(notes, message.New("%s is %s, past the end of its slider, which goes from %s to %s",
+				v.Name, expr.Format(value), expr.Format(def.Range.Min), expr.Format(def.Range.Max)))
+		}
+	}
+	return notes
 }

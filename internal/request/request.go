@@ -47,7 +47,8 @@ type Request struct {
 	Start, Stop, DT, Every *float64
 	Method                 string
 
-	Encoding string
+	Encoding   string
+	SeedChosen bool
 }
 
 // Note tells of something that was decided for the user.

@@ -84,7 +84,7 @@ func (s *Session) Compare(ctx context.Context, r CompareRequest) (c Comparison, 
 		choices.Rows, choices.Cols, choices.Cells, choices.Random, choices.Pattern, choices.PatternFile = 0, 0, nil, nil, "", nil
 		choices.Live, choices.Dead = "", ""
 	}
-	job := app.CompareJob{Paths: tops(s.store.paths), SeedChosen: choices.Seed != 0, Variable: r.Variable}
+	job := app.CompareJob{Paths: tops(s.store.paths), Variable: r.Variable}
 	if job.Model, err = s.options(choices); err != nil {
 		return c, err
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
-	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 )
@@ -39,7 +38,7 @@ func ReadPlainWorkbook(f *input.File) (*PlainWorkbook, error) {
 		return nil, err
 	}
 	b, w := &book{saved, f.Name}, &PlainWorkbook{}
-	if w.Model, err = plainlayout.Recover(saved, parsePlain); err == nil {
+	if w.Model, err = plainlayout.Recover(saved); err == nil {
 		err = b.readPlainSteps(w)
 	}
 	if err != nil {
@@ -57,21 +56,11 @@ func ReadPlainWorkbook(f *input.File) (*PlainWorkbook, error) {
 	return w, nil
 }
 
-func parsePlain(name, source string) (*plain.Model, error) {
-	file, err := modelfile.Read(name, source)
-	if err != nil {
-		return nil, err
-	} else if file.Plain == nil {
-		return nil, fmt.Errorf("%s is a board model", name)
-	}
-	return plain.Build(file.Plain)
-}
-
 func (b *book) readPlainSteps(w *PlainWorkbook) error {
 	l, clock := plainlayout.New(w.Model), w.Model.Clock
 	saved, area := b.Named(plainlayout.TableName)
 	if area.Rows*area.Cols > b.Cells {
-		return fmt.Errorf("most of the %s *input.Table has been cleared", saved.Name)
+		return fmt.Errorf("most of the %s sheet has been cleared", saved.Name)
 	}
 	w.Run = &PlainRun{Name: b.name, Layout: WorkbookLayout, Exact: true}
 	for step := range area.Rows {

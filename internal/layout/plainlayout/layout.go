@@ -23,8 +23,12 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// Format is the version of the workbook.
-const Format = 2
+// Format is the version of the workbook. One of legacyFormat has the formulas of
+// a Legacy draft, and no RecordName.
+const (
+	Format       = 4
+	legacyFormat = 2
+)
 
 // The sheets. The last three are hidden.
 const (
@@ -49,7 +53,7 @@ const (
 	LastTimeName   = "LAST_TIME"
 	MethodName     = "RUN_METHOD"
 	ExportedDTName = "EXPORTED_DT"
-	AnswersName    = "EXPORTED_ANSWERS" // to the model's Questions, if they shape the Model sheet
+	RecordName     = "EXPORTED_RECORD" // the model's Record
 	FormatName     = "LIFESHEET_FORMAT"
 	ModelFileName  = "MODEL_FILE"
 	FileNameName   = "MODEL_FILE_NAME"
@@ -194,13 +198,16 @@ func (l *Layout) GraphNames(slot int) GraphNames { return l.graphs[slot] }
 func (l *Layout) defineNames() {
 	l.names, l.graphs = map[int]string{}, map[int]GraphNames{}
 	taken := xlsx.NewNames(TimeName, VariableName, RowName, VariableList, TableName, LastTimeName, MethodName,
-		ExportedDTName, AnswersName, FormatName, ModelFileName, FileNameName, PasteName)
+		ExportedDTName, RecordName, FormatName, ModelFileName, FileNameName, PasteName)
 	short := func(v *system.Var) string {
 		const longest = 80                   // Excel allows 255, but a formula repeats its names
 		id := []rune(norm.NFKC.String(v.ID)) // the ² of m², which not every program takes in a name, becomes 2
 		id = slices.DeleteFunc(id, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		if len(id) > longest || len(id) == 0 {
-			return string(id[:min(len(id), longest)]) + "_" + strconv.Itoa(v.Slot)
+			id = []rune(string(id[:min(len(id), longest)]) + "_" + strconv.Itoa(v.Slot))
+		}
+		if xlsx.IsReservedName(string(id)) && !l.model.Draft.Legacy {
+			return "_" + string(id)
 		}
 		return string(id)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
@@ -41,60 +42,49 @@ func Holds(book *xlsxread.Book) bool {
 }
 
 // Recover gives the model that a saved workbook now calculates: its model file,
-// which parse reads, with the numbers that Setup holds. It has a step for each
-// row, and its Layout is the workbook's. The errors do not name the workbook.
-func Recover(book *xlsxread.Book, parse func(name, source string) (*plain.Model, error)) (*plain.Model, error) {
+// with the numbers that Setup holds. It has a step for each row, and its Layout
+// is the workbook's. The errors do not name the workbook.
+func Recover(book *xlsxread.Book) (*plain.Model, error) {
 	s := &saved{book: book}
-	if format := s.number(FormatName); s.err == nil && format != Format {
-		return nil, fmt.Errorf("the workbook has format %s, and this release reads format %d; use a newer lifesheet", expr.Format(format), Format)
+	format := s.number(FormatName)
+	if s.err == nil && format != Format && format != legacyFormat {
+		return nil, fmt.Errorf("the workbook has format %s, and this release reads up to format %d; use a newer lifesheet", expr.Format(format), Format)
 	}
 	name, source := s.text(FileNameName), s.text(ModelFileName)
-	if s.err != nil {
-		return nil, s.err
+	start, stop, dt := s.number("STARTTIME"), s.number("STOPTIME"), s.number(ExportedDTName)
+	method, err := draft.ParseMethod(s.text(MethodName))
+	if err := cmp.Or(s.err, err); err != nil {
+		return nil, err
 	}
-	m, err := parse(name, source)
+	written, err := modelfile.ReadPlain(name, source, format == legacyFormat)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", ModelFileName, err)
 	}
-	if m, err = s.asExported(m); err != nil {
+	m, err := s.asExported(written, plain.Changes{Start: &start, Stop: &stop, DT: &dt, Method: method})
+	if err := cmp.Or(s.err, err); err != nil {
 		return nil, err
 	}
 	return s.withInputs(m)
 }
 
 // asExported gives the file's model with the workbook's rows, columns and formulas.
-func (s *saved) asExported(file *plain.Model) (*plain.Model, error) {
-	l, fixed := New(file), map[string]float64{}
+func (s *saved) asExported(written *draft.Draft, c plain.Changes) (*plain.Model, error) {
+	if !written.Legacy {
+		_, cells := s.cells(RecordName)
+		return plain.Restore(written, c, s.numbers(RecordName, len(cells)))
+	}
+	file, err := plain.Build(written)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ModelFileName, err)
+	}
+	l := New(file)
+	c.Inputs, c.AnyValue = map[string]float64{}, true
 	for _, v := range file.Variables() {
 		if file.Details[v.Slot].Fixed {
-			fixed[v.Name] = s.number(l.Name(v.Slot))
+			c.Inputs[v.Name] = s.number(l.Name(v.Slot))
 		}
 	}
-	start, stop, dt := s.number(l.Name(plain.Start)), s.number(l.Name(plain.Stop)), s.number(ExportedDTName)
-	method, err := draft.ParseMethod(s.text(MethodName))
-	if err := cmp.Or(s.err, err); err != nil {
-		return nil, err
-	}
-	m, err := file.Changed(plain.Changes{Inputs: fixed, AnyValue: true, Start: &start, Stop: &stop, DT: &dt, Method: method})
-	if err != nil || len(m.Questions) == 0 {
-		return m, err
-	}
-	answers := m.Answers()
-	if s.book.Definition(AnswersName) != "" {
-		_, cells := s.cells(AnswersName)
-		answers = s.numbers(AnswersName, len(cells))
-	} else {
-		// A workbook without that name has lowered the order of Vensim's delays by the file's DT.
-		for i, q := range file.Questions {
-			if q.Topic == plain.Stages && len(fixed) == 0 {
-				answers[i] = q.Value
-			}
-		}
-	}
-	if s.err != nil || slices.Equal(answers, m.Answers()) {
-		return m, s.err
-	}
-	return m.WithAnswers(answers)
+	return file.RestoreLegacy(c)
 }
 
 // withInputs copies the numbers without a check, since one that was pasted

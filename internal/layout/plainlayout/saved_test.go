@@ -9,7 +9,6 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
-	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/testkit"
 	"github.com/lifesheet/lifesheet/internal/workbook/plainbook"
 )
@@ -47,7 +46,7 @@ func TestRecoverTakesTheNumbersOnSetup(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, err := plainlayout.Recover(book, func(_, _ string) (*plain.Model, error) { return exported, nil })
+		m, err := plainlayout.Recover(book)
 		got := fmt.Sprint(err)
 		if err == nil {
 			graph := m.Details[plainlayout.New(m).Graphs[0].Slot].Graph

@@ -41,8 +41,9 @@ func (r *reader) statement(e entry) (*statement, error) {
 	}
 	switch {
 	case c.accept("="), c.accept("=="), c.accept(":="):
-		// This may define a lookup, so it is refused before any call of that is.
-		if s.right = c; readsFile.MatchString(expr.Key(c.peek().Text)) && isSign(c.ahead(1), "(") {
+		// These may define a lookup, so they are refused before any call of that, or any draft of it, is.
+		s.right = c
+		if key := expr.Key(c.peek().Text); (readsFile.MatchString(key) || key == "A_FUNCTION_OF") && isSign(c.ahead(1), "(") {
 			c.fail("%w", unknownFunction(c.peek().Text, nil))
 		}
 	case isSign(c.peek(), "("):

@@ -70,6 +70,8 @@ func TestMeanings(t *testing.T) {
 		{"x = INTEGER(y)\ny = Time - 2.5", "-2 -1 0 0 1 2"},
 		{"x = INTEGER(y * 200)\ny = 0.29", "57"},
 		{"x = INTEGER(Time / 0.1)\nTIME STEP = 0.1\nFINAL TIME = 0.3", "0 1 2 3"},
+		{"x = COSWAVE(3, 2) + SINWAVE(1, 4)", "3 -2 3 -4 3 -2"},
+		{"x = DELAY N(6, 3 + STEP(3, 1), 6, 3)", "6 6 1.5 2.25 3 3.75"},
 		{"x = MODULO(2 * Time - 5, 3)", "-2 0 -1 1 0 2"},
 		{"x = QUANTUM(Time - 3, 2) + QUANTUM(0.5, 0)", "-1.5 -1.5 0.5 0.5 0.5 2.5"},
 		{"x = XIDZ(6, Time - 1e-7, 9) + ZIDZ(1, 0)\nFINAL TIME = 2", "9 6 3"},
@@ -187,6 +189,33 @@ func TestAGraphThatWasNeverNamedHasNoTitle(t *testing.T) {
 	}
 }
 
+func TestRungeKutta(t *testing.T) {
+	for _, c := range []struct {
+		method draft.Method
+		rate   string
+		want   float64 // at time 2
+	}{
+		{draft.RK2, "Time * Time", 0.25 + 2.25}, // the middle of each step, and not the mean of its ends
+		{draft.RK4, "RAMP(1, 0, 9)", 1},
+		{draft.RK4, "STEP(Time, 0)", 1},
+		{draft.RK4, "SMOOTH N(Time + 4, 2, 0, 1)", 2},
+		{draft.RK4, "DELAY N(Time + 4, 2, 0, 1)", 2},
+		{draft.RK4, "DELAY N(Time + 4, 2 + Time, 0, 1)", 2},
+	} {
+		d, err := Read("m.mdl", file("x = INTEG("+c.rate+", 0)"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := plain.BuildWith(d, plain.Changes{Method: c.method})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r, err := m.At(t.Context(), 2); err != nil || math.Abs(r.Values[m.Named("x").Slot]-c.want) > 1e-12 {
+			t.Errorf("%s of %s: got %v, %v, want %v", c.method, c.rate, r.Values[m.Named("x").Slot], err, c.want)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for _, c := range [][2]string{
 		{"a = 1\nx = FIND ZERO(a)", "m.mdl:2: x: lifesheet does not have the function FIND ZERO"},
@@ -195,6 +224,7 @@ func TestRefusals(t *testing.T) {
 		{"x = GET XLS DATA('a.xls', 'b', '1', 'B2')", "m.mdl:1: x: GET XLS DATA reads another file"},
 		{"d: GET DIRECT SUBSCRIPT('a.csv', ',', 'A2', 'A', '')", "d: GET DIRECT SUBSCRIPT reads another file"},
 		{"x = sales\nsales:INTERPOLATE:", "x: it reads sales, a data variable"},
+		{"x = A FUNCTION OF(x)\nx()", "x: it has no working equation yet"},
 		{"x = A FUNCTION OF(-y)", "x: it has no working equation yet"},
 		{"x = 2 * INTEG(1, 0)", "INTEG must be the whole right side"},
 		{"x = INTEG(1)", "INTEG takes 2 values, not 1"},
@@ -257,7 +287,7 @@ func TestNotes(t *testing.T) {
 		{file("x = 1") + fmt.Sprintf(settings, 2), "Difference"},
 		{file("x = 1\nFINAL TIME = 2 * x"), ""},
 		{file("x = DELAY N(1, 9, 0, n)\nn = 3"), ""},
-		{file("x = DELAY N(1, 2, 0, 3)"), "x: the order of DELAY N is fixed at 2"},
+		{file("x = DELAY N(1, 2, 0, 3)"), "x: the order of its smooth or delay is fixed at 2"},
 		{file("x = 1\nsales"), "unused data variables are left out: sales"},
 		{file("x = 1\nc :THE CONDITION: x = 0 :IMPLIES: x = 0"), "Reality Check"},
 		{file("x = 1\nlabel :IS: 'a'"), "strings are left out: label"},

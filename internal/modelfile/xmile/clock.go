@@ -17,6 +17,9 @@ var clockAttributes = strings.Fields(`method time_units save_interval pause run_
 // readClock takes the main model's own times over those of the file.
 func (f *file) readClock() {
 	specs := cmp.Or(f.models[""].child("sim_specs"), f.root.child("sim_specs"))
+	if len(f.modules[0].inOrder)+len(f.modules[0].inner) == 0 && f.root.child("macro") != nil {
+		f.fail(f.root.line, "the file has only macros, and no model to run; copy them into a model that calls them")
+	}
 	if specs == nil {
 		f.fail(f.root.line, "the file has no <sim_specs>, which gives the start and stop times")
 		return
@@ -49,7 +52,7 @@ func (f *file) clock(specs *element) draft.Clock {
 	c := draft.Clock{
 		Start: f.number(specs, "start", 0), Stop: f.number(specs, "stop", 0), DT: f.number(specs, "dt", 1),
 		Every: cmp.Or(f.number(specs, "save_interval", 0), f.number(specs, "save_step", 0), f.number(specs, "savestep", 0)),
-		Units: specs.get("time_units"),
+		Units: specs.get("time_units"), ToNearest: f.followsStella(),
 	}
 	if specs.get("stop") == "" {
 		f.fail(specs.line, "the run has no <stop> time")

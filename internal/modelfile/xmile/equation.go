@@ -20,7 +20,7 @@ func (m *module) equation(owner string, e *element) draft.Equation {
 	if e == nil || m.err != nil {
 		return draft.Equation{}
 	}
-	tree, err := parse(e.text)
+	tree, err := parse(e.text, m.followsStella())
 	if mistake, ok := errors.AsType[*expr.Error](err); ok {
 		m.fail(e.lineAt(mistake.Pos), "%s: %w", owner, err)
 	} else if len(e.children) > 0 {
@@ -81,6 +81,10 @@ func (b *binder) reference(n *expr.Node) string {
 	switch key := expr.Key(n.Name); {
 	case key == "NAN":
 		b.refuse(b.eqn.lineAt(n.Pos), b.owner, "an equation with NAN, since a spreadsheet has no such number")
+	case strings.HasSuffix(key, "'"):
+		b.refuse(b.eqn.lineAt(n.Pos), b.owner, "a transposed array")
+	case strings.HasPrefix(key, "@"):
+		b.refuse(b.eqn.lineAt(n.Pos), b.owner, "a subscript with @")
 	case key == "INF":
 		b.note(key, "%s uses INF, which lifesheet takes as 1E300, since a spreadsheet has no infinity", b.owner)
 	case b.path != "" && b.modules[0].variables[key] != nil && !b.subscriptNames[key]:

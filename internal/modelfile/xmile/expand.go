@@ -1,7 +1,6 @@
 package xmile
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -38,6 +37,8 @@ func (s *scope) Builtin(key string) *expr.Node {
 	switch {
 	case key == "SELF":
 		return expr.Named(s.self.Name)
+	case key == "STOPTIME" && stopTime(s.model.Clock) != s.model.Clock.Stop:
+		return expr.Num(s.model.Clock.Stop)
 	case key == "NAN", slices.Contains(builtinNames, key):
 		return s.builtin(key)
 	}
@@ -56,18 +57,23 @@ func (s *scope) Graph(n *expr.Node) (graph *expr.Node, hasValue bool) {
 	return nil, true
 }
 
-func (s *scope) Meaning(f *function.Function) *draft.Macro { return f.MeaningInXMILE() }
+func (s *scope) Meaning(f *function.Function) *draft.Macro {
+	if isStellas(f, "STEP") || isStellas(f, "DELAY") {
+		return nil
+	}
+	return f.MeaningInXMILE()
+}
 
 // Apply spells out the arguments whose defaults programs disagree on, and puts
 // in what the model has settled.
-func (s *scope) Apply(_ function.Scope, f *function.Function, args []*expr.Node) (*expr.Node, error) {
+func (s *scope) Apply(in function.Scope, f *function.Function, args []*expr.Node) (*expr.Node, error) {
 	switch clock := s.model.Clock; {
 	case f.Name == function.SaveInterval && clock.Every > clock.DT:
 		return expr.Num(clock.Every), nil
 	case f.Name == function.SaveInterval:
 		return s.builtin("DT"), nil
 	case f.Name == function.Stages, f.Name == function.Steady:
-		return s.answer(args[0]), nil
+		return s.answer(site{s.written, in.Site()}, args[0]), nil
 	case len(args) == 0:
 		return s.builtin(f.Name), nil
 	case f.Name == "PULSE" && len(args) == 1:
@@ -76,12 +82,18 @@ func (s *scope) Apply(_ function.Scope, f *function.Function, args []*expr.Node)
 		args = append(args, s.builtin("STARTTIME"))
 	case f.Name == "PULSE" && len(args) == 2, f.Name == "PREVIOUS" && len(args) == 1:
 		args = append(args, expr.Num(0))
-	case f.Name == function.Held && clock.Method == draft.Euler:
+	case f.Name == "STEP":
+		return s.step(f, args[0], args[1]), nil
+	case isStellas(f, "DELAY"):
+		return s.stellasDelay(args), nil
+	case f.Name == "DELAY":
+		return s.delay(args)
+	case f.Name == function.Held && s.isSteady(args[0]):
 		return args[0], nil
 	case f.Name == function.Held && args[0].Op == expr.Name && args[0].Name == "TIME":
 		return function.Call("PREVIOUS", expr.Apply(expr.Add, args[0], s.builtin("DT")), s.builtin("STARTTIME")), nil
 	case f.Name == function.Held:
-		return nil, errors.New("XMILE cannot hold a value through the stages of Runge-Kutta")
+		return nil, errHeld
 	}
 	call := function.Call(f.Name, args...)
 	if s.hoistsDraws && f.Draws {
@@ -90,11 +102,14 @@ func (s *scope) Apply(_ function.Scope, f *function.Function, args []*expr.Node)
 	return call, nil
 }
 
-// answer gives the next of the answers that the model has for the variable. An
+// answer gives the next of the answers that the model has for a call. An
 // order that is a constant stays one, unless the model has lowered it.
-func (s *scope) answer(arg *expr.Node) *expr.Node {
-	q := s.questions[s.written][0]
-	s.questions[s.written] = s.questions[s.written][1:]
+func (s *scope) answer(at site, arg *expr.Node) *expr.Node {
+	if len(s.questions[at]) == 0 { // the call is in a branch that is never taken
+		return expr.Num(1)
+	}
+	q := s.questions[at][0]
+	s.questions[at] = s.questions[at][1:]
 	if def := s.byName[arg.Name]; q.Topic == plain.Stages && arg.Op == expr.Name && def != nil && def.Graph == nil {
 		if own, isNumber := expr.Literal(def.Eq.Tree); isNumber && own == q.Value {
 			return arg
@@ -106,9 +121,12 @@ func (s *scope) answer(arg *expr.Node) *expr.Node {
 // Operate gives a long sum of names one variable for all who use it. Each
 // element of an array may divide by its SUM, and would otherwise need a
 // connector from every other element.
-func (s *scope) Operate(_ function.Scope, n *expr.Node) *expr.Node {
-	if n.Op == expr.Add {
+func (s *scope) Operate(in function.Scope, n *expr.Node) *expr.Node {
+	switch n.Op {
+	case expr.Add:
 		return n
+	case expr.Mod:
+		return s.modulo(in, n.Args[0], n.Args[1])
 	}
 	const longSum = 40 // terms
 	isOther := func(n *expr.Node) bool { return n.Op != expr.Add && (n.Op != expr.Name || n.Name == s.self.Name) }

@@ -38,7 +38,7 @@ type variable struct {
 var (
 	variableTags = strings.Fields("stock flow aux gf")
 	modelTags    = slices.Concat(variableTags, strings.Fields(`module variables sim_specs behavior
-		group views view display interface style doc dependencies extra_collection_variables`))
+		group views view display interface style doc placeholder dependencies extra_collection_variables`))
 )
 
 // contents lists a model's variables, which STELLA 10 puts straight into it.
@@ -147,7 +147,7 @@ func (f *file) addModule(m *module, room *int) {
 				f.fail(e.line, "%s: the module contains itself", child.path)
 			}
 		}
-		switch resource := cmp.Or(child.model.get("resource"), e.get("resource")); {
+		switch resource := cmp.Or(child.model.get("resource"), e.get("resource"), e.get("url")); {
 		case len(contents(child.model)) == 0 && resource != "":
 			f.refuse(e.line, child.path, "a module that is kept in another file, "+resource+"; save it inside the model")
 		case child.model == nil:

@@ -21,10 +21,15 @@ import (
 
 // Read reads the text of a file, which errors call name. Its error is a
 // *draft.Error.
-func Read(name, text string) (*draft.Draft, error) {
+func Read(name, text string) (*draft.Draft, error) { return read(name, text, false) }
+
+// ReadLegacy gives a draft that is Legacy.
+func ReadLegacy(name, text string) (*draft.Draft, error) { return read(name, text, true) }
+
+func read(name, text string, legacy bool) (*draft.Draft, error) {
 	base := path.Base(strings.ReplaceAll(name, `\`, "/"))
 	f := &file{
-		Draft: &draft.Draft{File: name, Name: cmp.Or(strings.TrimSuffix(base, path.Ext(base)), "model"), Source: text},
+		Draft: &draft.Draft{File: name, Name: cmp.Or(strings.TrimSuffix(base, path.Ext(base)), "model"), Source: text, Legacy: legacy},
 		noted: map[string]bool{}, subscriptNames: map[string]bool{}, macroNames: map[string]bool{}, models: map[string]*element{},
 	}
 	f.root = f.parseXML(text)
@@ -132,6 +137,9 @@ func (f *file) readHeader() {
 		}
 	}
 }
+
+// followsStella reports whether Stella's rules hold where they differ from the standard's.
+func (f *file) followsStella() bool { return f.Dialect&draft.FromStella != 0 && !f.Legacy }
 
 // isFrom reports whether the file's vendor or product has one of these words in its name.
 func (f *file) isFrom(names ...string) bool {

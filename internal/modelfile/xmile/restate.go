@@ -38,6 +38,8 @@ var (
 // present ones.
 type restated struct {
 	model     *plain.Model
+	start     *plain.Run
+	vars      map[string]*system.Var // the model's, by their names here
 	defs      []*draft.Def
 	originals map[*draft.Def]string // the name that a variable had, if that differs
 	taken     map[string]int        // by key, how often a name has been asked for
@@ -45,9 +47,16 @@ type restated struct {
 	byName    map[string]*draft.Def // those of the file and its macros
 	sums      map[string]*expr.Node // by its text, the variable of a long sum
 	attached  map[attachment]bool
-	// questions has those that function.Stages and function.Steady ask, by definition.
-	questions map[*draft.Def][]plain.Question
-	err       error
+	// questions has those that function.Stages and function.Steady ask.
+	questions    map[site][]plain.Question
+	passesAtOnce map[*draft.Def]bool // it has a DELAY that waits no step
+	err          error
+}
+
+// site is one call in a definition's equations.
+type site struct {
+	def  *draft.Def
+	call string
 }
 
 // attachment is one end of a flow.
@@ -56,18 +65,24 @@ type attachment struct {
 	out  bool
 }
 
-func restate(m *plain.Model) *restated {
+func restate(start *plain.Run) *restated {
+	m := start.Model
 	r := &restated{
-		model: m, originals: map[*draft.Def]string{}, taken: map[string]int{},
+		model: m, start: start, vars: map[string]*system.Var{}, passesAtOnce: map[*draft.Def]bool{},
+		originals: map[*draft.Def]string{}, taken: map[string]int{},
 		byName: map[string]*draft.Def{}, builtins: map[string]bool{}, attached: map[attachment]bool{},
-		sums: map[string]*expr.Node{}, questions: map[*draft.Def][]plain.Question{},
+		sums: map[string]*expr.Node{}, questions: map[site][]plain.Question{},
 	}
 	for _, q := range m.Questions {
 		if q.Topic == plain.Stages || q.Topic == plain.Steady {
-			r.questions[q.Def] = append(r.questions[q.Def], q)
+			at := site{q.Def, q.Site}
+			r.questions[at] = append(r.questions[at], q)
+		}
+		if q.Topic == plain.AtOnce && q.Value != 0 {
+			r.passesAtOnce[q.Def] = true
 		}
 	}
-	(&scope{restated: r}).Define(function.NewScope(m.Scalars), m.Scalars.Defs)
+	(&scope{restated: r}).Define(function.NewScope(m.Scalars, m.Clock), m.Scalars.Defs)
 	for def, original := range r.originals {
 		if r.builtins[expr.Key(original)] { // read back, the name would hide the built-in one
 			delete(r.originals, def)
@@ -124,6 +139,7 @@ func (s *scope) Define(in function.Scope, defs []*draft.Def) {
 				out.Eq.Tree, out.Graph = expr.Num(0), nil
 			} else if s.self == nil {
 				s.update(def.Name, &out)
+				s.vars[out.Name] = s.model.Named(def.Name)
 			}
 			in.Names[draft.Key(def.Name)], s.byName[out.Name] = expr.Named(out.Name), &out
 		}
@@ -156,7 +172,7 @@ func (s *scope) define(def *draft.Def) {
 		def.Conveyor = new(*def.Conveyor)
 	}
 	eqs := def.Equations()
-	s.hoistsDraws = slices.ContainsFunc(eqs, func(eq *draft.Equation) bool { return eq.Tree.Has(s.in.IsWrittenOut) })
+	s.hoistsDraws = slices.ContainsFunc(eqs, func(eq *draft.Equation) bool { return eq.Tree.Has(s.mayRepeat) })
 	if def.Eq.Tree != nil {
 		before := len(s.defs)
 		def.Eq.Tree, eqs = s.in.Value(def.Eq.Tree), eqs[1:]
@@ -176,6 +192,12 @@ func (s *scope) define(def *draft.Def) {
 		def.Inflows = append(def.Inflows, s.helper(system.Flow, "net flow", def.Rate.Tree).Name)
 		def.Rate = draft.Equation{}
 	}
+}
+
+// mayRepeat reports whether restating an operation may write an argument twice.
+func (s *scope) mayRepeat(n *expr.Node) bool {
+	f := function.Of(n)
+	return s.in.IsWrittenOut(n) || n.Op == expr.Mod || f != nil && (f.Name == "MOD" || f.Name == "DELAY")
 }
 
 // flows gives a stock a flow of its own in place of any other kind of variable,

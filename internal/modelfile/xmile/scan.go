@@ -81,6 +81,8 @@ func scan(text string) ([]expr.Token, error) {
 			if size = strings.IndexByte(rest, '}') + 1; size == 0 {
 				return nil, expr.Errorf(pos, "this comment has no closing }")
 			}
+		case r == '\'' && pos > 0 && strings.ContainsRune(")]", rune(text[pos-1])):
+			return nil, expr.Errorf(pos, "lifesheet cannot run a transposed array")
 		case r == '}':
 			return nil, expr.Errorf(pos, "this } closes no comment")
 		case strings.ContainsRune(signs, r):
@@ -118,17 +120,17 @@ func scan(text string) ([]expr.Token, error) {
 func isComma(t expr.Token) bool { return t.Kind == expr.Sign && t.Text == "," }
 
 // parse gives nil for an equation that is empty, or only a comment.
-func parse(text string) (*expr.Node, error) {
+func parse(text string, looseMod bool) (*expr.Node, error) {
 	tokens, err := scan(text)
 	if len(tokens) == 0 {
 		return nil, err
 	}
-	return expr.Dialect{TightNot: true}.Parse(tokens)
+	return expr.Dialect{TightNot: true, LooseMod: looseMod}.Parse(tokens)
 }
 
 // numberIn gives the value of a text that is only numbers and arithmetic.
 func numberIn(text string) (float64, bool) {
-	eq, _ := parse(text)
+	eq, _ := parse(text, false)
 	return expr.Literal(eq)
 }
 

@@ -30,10 +30,10 @@ var (
 	ownTags = map[string][]string{
 		"stock": strings.Fields("inflow outflow non_negative conveyor"),
 		"flow":  strings.Fields("init_eqn gf non_negative leak leak_integers"),
-		"aux":   strings.Fields("init_eqn gf summing delay_aux"),
+		"aux":   strings.Fields("init_eqn gf summing delay_aux non_negative"),
 		"gf":    graphTags,
 	}
-	commonTags = strings.Fields("eqn dimensions element units doc documentation range scale format display mathml event_poster")
+	commonTags = strings.Fields("eqn dimensions element units doc documentation range scale format display label mathml event_poster")
 	graphTags  = strings.Fields("xpts ypts xscale yscale")
 
 	variableAttributes = append(strings.Fields("name access autocreated flow_concept subscript leak_start leak_end type discrete spreadflow label"),
@@ -141,6 +141,9 @@ func (v *variable) define(e *element) *draft.Def {
 		def.Eq = m.equation(v.name, eqn)
 	}
 	hasEquation := def.Eq.Tree != nil || def.Values != nil
+	if v.tag == "aux" && part("non_negative") != nil {
+		m.note("<non_negative", "%s is marked as non-negative, which XMILE allows only stocks and flows; lifesheet leaves its values as they are", v.name)
+	}
 	if part("leak") != nil {
 		def.Leak = v.leak(part("leak_integers") != nil)
 	}

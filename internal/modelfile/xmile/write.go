@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/xml"
+	"fmt"
 	"io"
 	"math"
 	"regexp"
@@ -11,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
@@ -24,16 +27,20 @@ const vendor = "lifesheet"
 func Write(w io.Writer, m *plain.Model) error { return writeModel(w, m, (*restated).views) }
 
 func writeModel(w io.Writer, m *plain.Model, views func(*restated) *element) error {
-	if _, err := m.Begin(); err != nil { // a start that fails is refused, as in every other format
+	start, err := m.Begin()
+	if err != nil {
 		return err
 	}
-	r := restate(m)
-	if r.err != nil {
-		return &draft.Error{File: m.Draft.File, Err: r.err}
+	r := restate(start)
+	if m.IsMidpoint() {
+		r.err = message.Errorf("XMILE's RK2 is not Vensim's; export it with %s or %s", message.Method.Is("rk4"), message.Method.Is("euler"))
 	}
 	variables := tag("variables")
 	for _, def := range r.defs {
 		variables.add(r.variable(def))
+	}
+	if r.err != nil {
+		return &draft.Error{File: m.Draft.File, Err: r.err}
 	}
 	root := tag("xmile", "version", "1.0", "xmlns", "http://docs.oasis-open.org/xmile/ns/XMILE/v1.0",
 		"xmlns:isee", "http://iseesystems.com/XMILE", "xmlns:"+vendor, "https://github.com/lifesheet/lifesheet")
@@ -145,7 +152,7 @@ func simSpecs(m *plain.Model) *element {
 	}
 	method := map[draft.Method]string{draft.Euler: "Euler", draft.RK2: "RK2", draft.RK4: "RK4"}[c.Method]
 	return tag("sim_specs", "method", method, "time_units", c.Units, "isee:save_interval", when(c.Every > 0, expr.Format(c.Every)), vendor+":seed", seed).
-		add(leaf("start", expr.Format(c.Start)), leaf("stop", expr.Format(c.Stop)), dt)
+		add(leaf("start", expr.Format(c.Start)), leaf("stop", expr.Format(stopTime(c))), dt)
 }
 
 func tagOf(def *draft.Def) string {
@@ -169,7 +176,13 @@ func (r *restated) variable(def *draft.Def) *element {
 		if eq.Tree == nil {
 			return nil
 		}
-		return leaf(name, spell(eq.Tree, def).String())
+		text := spell(eq.Tree, def).String()
+		if len(text) > limit.PlainNesting && r.err == nil { // no shorter one can pass a limit
+			if _, err := parse(text, false); err != nil {
+				r.err = fmt.Errorf("%s: as XMILE, %w", def.Name, err)
+			}
+		}
+		return leaf(name, text)
 	}
 	e.add(leaf("doc", def.About), cmp.Or(equation("eqn", def.Eq), leaf("eqn", "0")), equation("init_eqn", def.Initial))
 	for _, flow := range def.Inflows {
@@ -226,6 +239,9 @@ func spell(n *expr.Node, self *draft.Def) *expr.Node {
 	} else if n.Op == expr.Name {
 		return expr.Named(spellName(n.Name))
 	}
+	if n.Op == expr.Min || n.Op == expr.Max {
+		return spellChain(n, self)
+	}
 	out := expr.Apply(n.Op, slices.Clone(n.Args)...)
 	out.Name, out.Value = n.Name, n.Value
 	for i, arg := range n.Args {
@@ -234,11 +250,31 @@ func spell(n *expr.Node, self *draft.Def) *expr.Node {
 			out.Args[i] = expr.Named("(" + out.Args[i].String() + ")")
 		}
 	}
-	switch n.Op {
-	case expr.Mod:
+	if n.Op == expr.Mod {
 		return expr.Named("(" + out.Args[0].String() + " MOD " + out.Args[1].String() + ")")
-	case expr.Min, expr.Max: // as Calls, they are printed in pairs
-		return function.Call(n.Op.String(), out.Args...)
 	}
 	return out
+}
+
+// spellChain writes a MIN or a MAX of many values in pairs. A long one is halved,
+// so that it is not nested deep.
+func spellChain(n *expr.Node, self *draft.Def) *expr.Node {
+	op, terms := n.Op, []*expr.Node(nil)
+	for ; n.Op == op; n = n.Args[0] {
+		terms = append(terms, spell(n.Args[1], self))
+	}
+	terms = append(terms, spell(n, self))
+	slices.Reverse(terms)
+	var pair func(terms []*expr.Node) *expr.Node
+	pair = func(terms []*expr.Node) *expr.Node {
+		const long = 16
+		cut := len(terms) - 1
+		if cut == 0 {
+			return terms[0]
+		} else if cut >= long {
+			cut = len(terms) / 2
+		}
+		return function.Call(op.String(), pair(terms[:cut]), pair(terms[cut:]))
+	}
+	return pair(terms)
 }

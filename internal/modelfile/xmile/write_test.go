@@ -1,7 +1,9 @@
 package xmile
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,16 +31,21 @@ func write(t *testing.T, m *plain.Model) string {
 	return text.String()
 }
 
-// roundTrip checks that a model's file gives the same run under the same names, and gives the file.
+// roundTrip checks that a model's file gives the same run under the same names,
+// by the standard's rules and by Stella's. It gives the file.
 func roundTrip(t *testing.T, m *plain.Model) string {
 	t.Helper()
-	text := write(t, m)
-	back, err := open(text)
-	if err != nil {
-		t.Fatalf("%v in\n%s", err, text)
-	}
-	if diff := cmp.Diff(run(t, m), run(t, back), cmpopts.EquateApprox(1e-12, 1e-12)); diff != "" || back.Clock != m.Clock {
-		t.Errorf("the clock is %v, and the run differs:\n%s\nin\n%s", back.Clock, diff, text)
+	text, want := write(t, m), run(t, m)
+	for _, by := range []string{vendor, "isee systems"} {
+		back, err := open(strings.Replace(text, "<vendor>"+vendor, "<vendor>"+by, 1))
+		if err != nil {
+			t.Fatalf("%v in\n%.3000s", err, text)
+		}
+		clock := m.Clock
+		clock.Stop, clock.ToNearest = stopTime(clock), by != vendor
+		if diff := cmp.Diff(want, run(t, back), cmpopts.EquateApprox(1e-12, 1e-12)); diff != "" || back.Clock != clock {
+			t.Errorf("from %s the clock is %v, and the run differs:\n%s\nin\n%.3000s", by, back.Clock, diff, text)
+		}
 	}
 	return text
 }
@@ -67,7 +74,11 @@ func TestModelsReadBack(t *testing.T) {
 		roundTrip(t, fromTOML(text))
 	}
 	for seed := range uint64(100) {
-		roundTrip(t, fromTOML(plaintest.Source(seed, false)))
+		m := fromTOML(plaintest.Source(seed, false))
+		if errors.Is(Write(io.Discard, m), errHeld) { // it has a DELAY whose time changes
+			m = must(m.Changed(plain.Changes{Method: draft.Euler}))
+		}
+		roundTrip(t, m)
 	}
 }
 
@@ -91,8 +102,8 @@ func TestWhatHasBeenSetIsWritten(t *testing.T) {
 
 func TestStandardFunctionsStay(t *testing.T) {
 	wantParts(t, roundTrip(t, must(open(stella(aux("y", "TIME")+aux("x", "SMTH3(y, 2) + DELAY(y, 1) + HISTORY(y, TIME - 1) + SINWAVE(1, 4)")+
-		aux("z", "PULSE(1) + MAX(1, 2, y) + y * 2 MOD 3")+`<gf name="g"><xpts>0,1</xpts><ypts>2,3</ypts></gf>`+aux("w", "g(y)"))))),
-		"SMTH3(y, 2) + DELAY(y, 1) + HISTORY(y, TIME - 1) + SINWAVE(1, 4)", "PULSE(1, STARTTIME, DT) + MAX(MAX(1, 2), y) + ((y * 2) MOD 3)",
+		aux("z", "PULSE(1) + MAX(1, 2, y) + TIME * 2 MOD 3")+`<gf name="g"><xpts>0,1</xpts><ypts>2,3</ypts></gf>`+aux("w", "g(y)"))))),
+		"SMTH3(y, 2) + DELAY(y, 1) + HISTORY(y, TIME - 1) + SINWAVE(1, 4)", "PULSE(1, STARTTIME, DT) + MAX(MAX(1, 2), y) + ((TIME * 2) MOD 3)",
 		`<aux name="g" lifesheet:table="true"><eqn>0</eqn><gf>`, "LOOKUP(g, y)")
 }
 
@@ -108,10 +119,11 @@ func TestVensimModelsReadBack(t *testing.T) {
 		level = INTEG(gain - level * 0.1 + PULSE(1, 2) * dt, 5)
 		other = INTEG(gain + level, 0)
 		gain = SMOOTH(level, 2) / 9 + PULSE TRAIN(1, 0.5, 2, 5) + INTEGER(-Time) + MODULO(-Time, 2) + XIDZ(1, Time, 2)
-		late = DELAY FIXED(level, 1, 0) + DELAY N(level, 2 + STEP(1, 2), 0, 2) + NPV(level, 0.1, 0, 1)
+		late = DELAY FIXED(level, 1, 0) + RAMP(2, 1, 3) + NPV(level, 0.1, 0, 1)
 		peak = SAMPLE IF TRUE(gain > peak, gain, 0)
 		"noise.a" = RANDOM NORMAL(0, 2, 1, 1, 0) + RANDOM UNIFORM(0, 1, 0)
 		luck = RANDOM 0 1()`)
+	roundTrip(t, fromVensim("x = DELAY N(Time, 2 + STEP(1, 2), 0, 3) + RAMP(Time, 1, 3)"))
 	text := write(t, m)
 	wantParts(t, text, "SMTH1(level, 2)", `<aux name="dt value">`, "<eqn>RANDOM(0, 1)</eqn>", `<flow name="other net flow"`)
 	for _, method := range []draft.Method{draft.Euler, draft.RK4} {

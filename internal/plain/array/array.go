@@ -33,7 +33,10 @@ func Unroll(d *draft.Draft) (*draft.Draft, error) {
 	u := &unroller{
 		dims: map[string]*dimension{}, elements: map[string]binding{}, ambiguous: map[string]bool{},
 		arrays: map[string]*array{}, scalars: map[string]bool{}, keys: map[string]string{},
-		held: map[[2]*dimension]bool{}, room: limit.PlainTerms,
+		held: map[[2]*dimension]bool{}, room: limit.PlainTerms, file: d, named: map[string]*draft.Def{},
+	}
+	for _, def := range d.Defs {
+		u.named[u.key(def.Name)] = def
 	}
 	out := *d
 	err := u.unroll(&out)
@@ -44,6 +47,8 @@ func Unroll(d *draft.Draft) (*draft.Draft, error) {
 }
 
 type unroller struct {
+	file      *draft.Draft
+	named     map[string]*draft.Def // one of the definitions of each name
 	dims      map[string]*dimension // all maps of names are by expr.Key
 	elements  map[string]binding    // each in the largest dimension that has it
 	ambiguous map[string]bool       // elements with different places in two dimensions
@@ -67,6 +72,7 @@ type array struct {
 	axes     []*dimension
 	elements []element
 	names    map[string]string // by the id of an element
+	hasGraph bool
 }
 
 // element is a scalar to be defined. A variable that is no array is one too.
@@ -170,6 +176,7 @@ func (u *unroller) declare(v *draft.Def) error {
 		}
 		u.arrays[key] = a
 	}
+	a.hasGraph = a.hasGraph || v.Graph != nil
 	var except [][]*dimension
 	for _, subs := range v.Except {
 		if len(subs) != len(lists) {

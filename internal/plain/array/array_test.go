@@ -128,7 +128,8 @@ func TestPiecesStocksAndGraphs(t *testing.T) {
 	rest.Default, rest.Except = true, [][]string{{"south", "Grown"}}
 	one.Subscripts = []string{"NORTH", "3"}
 	stock.Kind, stock.Inflows, stock.Outflows = system.Stock, []string{"price", "pick"}, []string{"people"}
-	defs, err := unroll(t, one, rest, stock, variable(t, "y Region", "price(pick)"))
+	graphs := &draft.Def{Name: "price", Subscripts: []string{"north"}, Default: true, Graph: &draft.Graph{}}
+	defs, err := unroll(t, one, rest, stock, variable(t, "y Region", "price(pick)"), graphs)
 	if err != nil {
 		t.Fatal(err)
 	}

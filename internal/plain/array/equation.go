@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
 )
 
@@ -21,8 +22,13 @@ func (u *unroller) scalar(n *expr.Node) *expr.Node {
 	case reduces(n):
 		return u.reduce(n)
 	case n.Op == expr.Call && len(n.Args) == 1 && function.Of(n) == nil && u.arrayOf(n) != nil:
+		if !u.arrayOf(n).hasGraph {
+			return u.fail("lifesheet cannot run a subscript in round brackets; write %s[%s]", n.Name, n.Args[0])
+		}
 		graph := u.reference(&expr.Node{Op: expr.Name, Name: n.Name, Pos: n.Pos})
 		return function.Call(function.Lookup, graph, u.scalar(n.Args[0]))
+	case u.isUnknownCall(n): // Build refuses it by name, whatever its arguments
+		return &expr.Node{Op: expr.Call, Name: n.Name, Pos: n.Pos}
 	case isRange(n):
 		if l := u.loops[site{n, 0}]; l != nil {
 			return expr.Num(float64(l.number()))
@@ -46,13 +52,20 @@ func (u *unroller) scalar(n *expr.Node) *expr.Node {
 	return &out
 }
 
+func (u *unroller) isUnknownCall(n *expr.Node) bool {
+	if n.Op != expr.Call || function.Of(n) != nil || isRange(n) || u.named[u.key(n.Name)] != nil {
+		return false
+	}
+	return !slices.ContainsFunc(u.file.Macros, func(m *draft.Macro) bool { return u.key(m.Name) == u.key(n.Name) })
+}
+
 func isFixed(n *expr.Node) bool {
 	return !n.Has(func(n *expr.Node) bool { return n.Op == expr.Name || n.Op == expr.Call || n.Op == expr.Index })
 }
 
 // fixedValue works out an equation of nothing but numbers.
 func fixedValue(n *expr.Node) (float64, bool) {
-	if !isFixed(n) {
+	if n = function.Fold(n); !isFixed(n) {
 		return 0, false
 	}
 	v, err := expr.Eval(n, nil)
@@ -90,7 +103,17 @@ func (u *unroller) name(n *expr.Node) *expr.Node {
 	return &out
 }
 
-func (u *unroller) arrayOf(n *expr.Node) *array { return u.arrays[u.key(n.Name)] }
+// arrayOf gives the array that n names, or nil. With subscripts, SELF is the one being defined.
+func (u *unroller) arrayOf(n *expr.Node) *array {
+	if n.Op == expr.Index && u.isSelf(n) {
+		return u.arrays[u.key(u.def.Array)]
+	}
+	return u.arrays[u.key(n.Name)]
+}
+
+func (u *unroller) isSelf(n *expr.Node) bool {
+	return u.key(n.Name) == "SELF" && u.named["SELF"] == nil
+}
 
 // pick is what a subscript comes to: an element, or an equation for its place.
 // It is neither when the place is outside the dimension.
@@ -103,6 +126,8 @@ type pick struct {
 func (u *unroller) reference(n *expr.Node) *expr.Node {
 	a := u.arrayOf(n)
 	switch {
+	case a == nil && u.scalars[u.key(n.Name)] && u.isConveyor(n), a != nil && len(n.Args) > len(a.axes) && u.isConveyor(n):
+		return u.fail("lifesheet cannot run a subscript for one slat of the conveyor %s", n.Name)
 	case a == nil && u.scalars[u.key(n.Name)]:
 		return u.fail("%s is not an array, and takes no subscripts", n.Name)
 	case a == nil:
@@ -120,6 +145,8 @@ func (u *unroller) reference(n *expr.Node) *expr.Node {
 			}
 			if l := u.loops[site{n, i}]; l != nil {
 				picks[i].key = l.key()
+			} else if d == nil && u.def.Conveyor != nil && isRange(n.Args[i]) {
+				return u.fail("lifesheet cannot run a conveyor that starts from a list of values; give their total")
 			} else if d == nil {
 				picks[i] = u.subscript(n.Args[i], axis)
 			} else if b, ok := u.follow(d, taken); ok {

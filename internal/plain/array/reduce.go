@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
 )
 
@@ -54,9 +55,15 @@ func (u *unroller) reduce(n *expr.Node) *expr.Node {
 	if how == "RANK" {
 		return u.rank(n)
 	}
+	if whole := u.reduceOther(n); whole != nil {
+		return whole
+	}
 	var terms []*expr.Node
 	for _, arg := range n.Args {
 		// With several arguments, as in MEAN(a, b), a bare name is one element.
+		if len(n.Args) > 1 && arg.Op == expr.Name && u.arrayOf(arg) != nil && len(u.bound) == 0 {
+			return u.fail("lifesheet cannot run %s of a whole array beside other values; write %s[*] for it", how, arg.Name)
+		}
 		terms = append(terms, u.terms(arg, len(n.Args) == 1)...)
 	}
 	count := float64(len(terms))
@@ -90,27 +97,88 @@ func (u *unroller) reduce(n *expr.Node) *expr.Node {
 	return expr.Apply(expr.Sqrt, expr.Apply(expr.Div, chain(expr.Add, terms, 0), expr.Num(count)))
 }
 
-// rank gives the place of the nth smallest element. Of equal ones, the earlier
-// is the smaller.
+// reduceOther is for an argument that is no array, and yet more than one value. It gives nil for any other.
+func (u *unroller) reduceOther(n *expr.Node) *expr.Node {
+	how, arg := function.Of(n).Reduces, n.Args[0]
+	if len(n.Args) > 1 || u.file.Legacy {
+		return nil
+	}
+	def, a := u.named[u.key(arg.Name)], u.arrayOf(arg)
+	isElement := arg.Op == expr.Index && !arg.Has(func(n *expr.Node) bool { return isStar(n) || isRange(n) })
+	switch {
+	case how == "SIZE" && arg.Op == expr.Name && u.isSelf(arg) && u.def.Array != "":
+		return expr.Num(float64(len(u.arrays[u.key(u.def.Array)].names)))
+	case how != "SUM" && u.isConveyor(arg) && (a == nil || isElement):
+		if terms := u.terms(arg, true); len(terms) == 1 {
+			slats := new(*n)
+			slats.Args = terms
+			return slats
+		}
+	case (how == "MIN" || how == "MAX") && arg.Op == expr.Name && a == nil && def != nil && def.Graph != nil && u.file.Dialect&draft.XMILE != 0:
+		return u.fail("lifesheet cannot run %s of all the points of the graphical function %s", how, arg.Name)
+	case how == "SIZE":
+		u.checkNames(arg)
+	}
+	return nil
+}
+
+func (u *unroller) isConveyor(n *expr.Node) bool {
+	def := u.named[u.key(n.Name)]
+	return def != nil && def.Conveyor != nil && n.Op != expr.Call
+}
+
+// checkNames is for an argument that is dropped, so that nothing else would see a mistake in it.
+func (u *unroller) checkNames(arg *expr.Node) {
+	if key := u.key(arg.Name); arg.Op == expr.Name && u.named[key] == nil && u.dims[key] == nil && !u.isSelf(arg) && key != "TIME" {
+		u.fail("unknown name %q%s", arg.Name, u.hint(arg.Name))
+	}
+	if arg.Op != expr.Index && !isRange(arg) {
+		for _, part := range arg.Args {
+			u.checkNames(part)
+		}
+	}
+}
+
+// rank gives the place of the nth smallest element. Equal ones go by a second
+// array if there is one, and then by their places.
 func (u *unroller) rank(n *expr.Node) *expr.Node {
-	if len(n.Args) != 2 {
-		return u.fail("RANK is read only with an array and a rank, and not with a second array to sort by")
+	if err := function.Of(n).CheckCount(n); err != nil {
+		return u.fail("%w", err)
 	}
 	terms, wanted := u.terms(n.Args[0], true), u.once(u.scalar(n.Args[1]))
+	var ties []*expr.Node
+	if len(n.Args) == 3 {
+		if ties = u.terms(n.Args[2], true); len(ties) != len(terms) {
+			return u.fail("RANK's arrays have %d and %d elements", len(terms), len(ties))
+		}
+	}
 	if !u.afford(len(terms), 4*len(terms)) {
 		return expr.Num(0)
 	}
-	for i := range terms {
-		terms[i] = u.once(terms[i])
+	for _, list := range [][]*expr.Node{terms, ties} {
+		for i := range list {
+			list[i] = u.once(list[i])
+		}
+	}
+	isBefore := func(j, i int) *expr.Node {
+		compare := func(op expr.Op, list []*expr.Node) *expr.Node {
+			return expr.Apply(op, u.clone(list[j]), u.clone(list[i]))
+		}
+		op := expr.Lt
+		if j < i {
+			op = expr.Le
+		}
+		if ties == nil {
+			return compare(op, terms)
+		}
+		return expr.Apply(expr.If, compare(expr.Eq, terms), compare(op, ties), compare(expr.Lt, terms))
 	}
 	var places []*expr.Node
-	for i, term := range terms {
+	for i := range terms {
 		rank := []*expr.Node{expr.Num(1)}
-		for j, other := range terms {
-			if j < i {
-				rank = append(rank, expr.Apply(expr.Le, u.clone(other), u.clone(term)))
-			} else if j > i {
-				rank = append(rank, expr.Apply(expr.Lt, u.clone(other), u.clone(term)))
+		for j := range terms {
+			if j != i {
+				rank = append(rank, isBefore(j, i))
 			}
 		}
 		u.spend(2 * len(rank))

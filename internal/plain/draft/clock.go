@@ -14,7 +14,8 @@ import (
 // Method is a way to move the stocks on by one step.
 type Method string
 
-// The methods. RK2 is Heun's, which averages the rates at both ends of the step.
+// The methods. RK2 is Heun's, which averages the rates at both ends of the step,
+// or in a Vensim model the midpoint method.
 const (
 	Euler Method = "euler"
 	RK2   Method = "rk2"
@@ -41,6 +42,8 @@ type Clock struct {
 	Every           float64 // between the times that tables show; 0 for every DT
 	Units           string
 	Method          Method // empty for Euler
+	// ToNearest ends the run at the step nearest to Stop, as Stella does, even if that is past it.
+	ToNearest bool
 }
 
 // Times gives the clock's numbers in the order of Draft.Timing.
@@ -70,6 +73,9 @@ func (c Clock) Check() error {
 // file has rounded up, such as 0.1667, still reaches the stop time.
 func (c Clock) Steps() int {
 	steps := (c.Stop - c.Start) / c.DT
+	if c.ToNearest {
+		return int(steps + 0.5 + 1e-9)
+	}
 	return int(steps + min(0.49, 0.001*steps))
 }
 

@@ -46,6 +46,8 @@ type Def struct {
 	// Range bounds a number that the user may set: a constant, an initial
 	// value or a constant flow. Build widens it to hold the file's own value.
 	Range *Range
+	// OnlySlider says that the Range is no more than a slider's, so a number may be set past it.
+	OnlySlider bool
 	// Module is the module that the variable is in, such as "hares" or "a.b".
 	Module string
 

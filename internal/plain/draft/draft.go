@@ -17,6 +17,9 @@ type Draft struct {
 	Name, Title, About string
 	Source             string // the file's text
 	Dialect            Dialect
+	// Legacy asks for the meanings that were in force when workbooks had format 2,
+	// of which some were wrong. It serves only to recognize their formulas.
+	Legacy bool
 
 	Clock Clock
 	// Timing has the equations of the start, the stop, DT and the time between

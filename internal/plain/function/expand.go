@@ -52,14 +52,20 @@ type Scope struct {
 
 	file   *file
 	inside []*draft.Macro
+	calls  []int // the Pos of the call of each
 }
+
+// Site tells apart the calls of macros in one equation, the same for every Target.
+func (s Scope) Site() string { return fmt.Sprint(s.calls) }
 
 // file is what all the scopes of a model share.
 type file struct {
-	dialect draft.Dialect
-	macros  map[string]*draft.Macro
-	terms   map[*draft.Macro]int
-	shapes  map[shape]*draft.Macro
+	*draft.Draft
+	clock  draft.Clock // as it has been set
+	macros map[string]*draft.Macro
+	terms  map[*draft.Macro]int
+	shapes map[shape]*draft.Macro
+	acts   map[*draft.Macro][]When
 }
 
 type shape struct {
@@ -68,10 +74,13 @@ type shape struct {
 }
 
 // NewScope gives the scope of a resolved draft's own equations, with no names yet.
-func NewScope(d *draft.Draft) Scope {
+func NewScope(d *draft.Draft, clock draft.Clock) Scope {
 	return Scope{
 		Names: map[string]*expr.Node{},
-		file:  &file{d.Dialect, byKey(d.Macros), map[*draft.Macro]int{}, map[shape]*draft.Macro{}},
+		file: &file{
+			Draft: d, clock: clock, macros: byKey(d.Macros),
+			terms: map[*draft.Macro]int{}, shapes: map[shape]*draft.Macro{}, acts: map[*draft.Macro][]When{},
+		},
 	}
 }
 
@@ -130,8 +139,11 @@ func (s Scope) name(n *expr.Node) *expr.Node {
 	if m := s.file.macros[draft.Key(n.Name)]; m != nil && len(m.Params) == len(m.Defaults) {
 		return s.writeOut(m, n, nil)
 	}
-	if f := Find(s.file.dialect, n.Name); f != nil && f.CheckCount(n) == nil {
+	if f := findIn(s.file.Draft, n.Name); f != nil && f.CheckCount(n) == nil {
 		return s.call(n, f)
+	}
+	if slices.Contains(lacking, expr.Key(n.Name)) && s.file.Dialect&xmile != 0 {
+		return s.unknownFunction(n)
 	}
 	var known []string
 	for _, key := range slices.Sorted(maps.Keys(s.Names)) {
@@ -159,7 +171,7 @@ func (s Scope) call(n *expr.Node, f *Function) *expr.Node {
 	if f != nil {
 		meaning = s.Target.Meaning(f)
 	}
-	if meaning != nil {
+	if meaning != nil || s.repeatsDraws(n) {
 		if other, err := s.rewritten(n, f); err != nil {
 			return s.fail(n, err)
 		} else if other != nil {
@@ -187,14 +199,30 @@ func (s Scope) call(n *expr.Node, f *Function) *expr.Node {
 	case variable != nil:
 		return s.fail(n, fmt.Errorf("%s is not a graphical function; to multiply, write *", n.Name))
 	}
-	hint := message.Hint(n.Name, Names(draft.Lifesheet)) // Stella's rarer names are too like those that we lack
+	return s.unknownFunction(n)
+}
+
+func (s Scope) unknownFunction(n *expr.Node) *expr.Node {
+	hint := ""
+	if !slices.Contains(lacking, expr.Key(n.Name)) {
+		hint = message.Hint(n.Name, Names(draft.Lifesheet)) // Stella's rarer names are too like those that we lack
+	}
 	return s.fail(n, fmt.Errorf("lifesheet does not have the function %s%s", strings.ToUpper(n.Name), hint))
+}
+
+// repeatsDraws reports whether n is a draw with options, and may have another in
+// its arguments, which is then made anew for each try.
+func (s Scope) repeatsDraws(n *expr.Node) bool {
+	mayDraw := func(part *expr.Node) bool {
+		return part != n && (Of(part) != nil && Of(part).Draws || s.file.macros[draft.Key(part.Name)] != nil)
+	}
+	return Of(n) != nil && Of(n).Draws && len(n.Args) > Of(n).Params()+1 && n.Has(mayDraw)
 }
 
 // rewritten gives what to write out in place of a call, or nil.
 func (s Scope) rewritten(n *expr.Node, f *Function) (*expr.Node, error) {
 	options := len(n.Args) - f.Params()
-	if f.Draws && s.file.dialect&xmile != 0 && 0 < options && options <= DrawOptions {
+	if f.Draws && s.file.Dialect&xmile != 0 && 0 < options && options <= DrawOptions {
 		return withOptions(f, n.Args), nil
 	}
 	if err := f.CheckCount(n); err != nil || f.rewrite == nil {
@@ -212,21 +240,27 @@ func (s Scope) apply(n *expr.Node, f *Function, args []*expr.Node) *expr.Node {
 	}
 	var err error
 	switch {
-	case f.Op != 0:
+	case f.Op != 0 && (f.Reduces == "" || len(args) != 1 || s.Outer != nil):
 		applied, err := f.Operation(n.Pos, args)
 		if err != nil {
 			return s.fail(n, err)
 		}
 		return s.Target.Operate(s, applied)
-	case f.Reduces != "":
-		err = fmt.Errorf("%s is for arrays, which a macro cannot have", f.Name)
+	case f.Name == unsigned:
+		return truth(s.IsUnsigned(args[0]))
+	case f.Name == isEuler:
+		return truth(s.file.clock.Method == draft.Euler)
+	case f.Name == Held && s.file.clock.Method == draft.Euler && !s.file.Legacy:
+		return args[0]
+	case f.Reduces != "" && s.Outer != nil:
+		err = fmt.Errorf("lifesheet cannot run %s in a macro", f.Name)
 	case f.Name == Lookup && len(args) != 2:
 		err = errors.New("LOOKUP takes a graphical function and a value")
 	case f.Name == Lookup:
 		if args[0], _ = s.Target.Graph(args[0]); args[0] == nil {
 			err = fmt.Errorf("LOOKUP needs a graphical function, and %s is not one", n.Args[0])
 		}
-	case f.is == "":
+	case f.is == "" && (f.Reduces == "" || len(args) == 0):
 		err = f.CheckCount(n)
 	}
 	var applied *expr.Node
@@ -237,6 +271,28 @@ func (s Scope) apply(n *expr.Node, f *Function, args []*expr.Node) *expr.Node {
 		return s.fail(n, err)
 	}
 	return cmp.Or(applied, expr.Num(0))
+}
+
+func truth(is bool) *expr.Node {
+	if is {
+		return expr.Num(1)
+	}
+	return expr.Num(0)
+}
+
+// IsUnsigned reports whether a tree that is written out can be seen never to be negative.
+func (s Scope) IsUnsigned(n *expr.Node) bool {
+	switch n.Op {
+	case expr.Number:
+		return n.Value >= 0
+	case expr.Abs:
+		return true
+	case expr.Name:
+		return n.Name == "TIME" && n.Slot == s.Target.Builtin("TIME").Slot && s.file.clock.Start >= 0
+	case expr.Add, expr.Mul, expr.Div, expr.Int, expr.Round, expr.Mod:
+		return !slices.ContainsFunc(n.Args, func(arg *expr.Node) bool { return !s.IsUnsigned(arg) })
+	}
+	return false
 }
 
 // writeOut gives one call of a macro.
@@ -255,6 +311,7 @@ func (s Scope) writeOut(m *draft.Macro, call *expr.Node, args []*expr.Node) *exp
 	inner.Names = map[string]*expr.Node{}
 	inner.Outer = cmp.Or(s.Outer, call)
 	inner.inside = append(slices.Clip(s.inside), m)
+	inner.calls = append(slices.Clip(s.calls), call.Pos)
 	args = slices.Clip(args)
 	for i, param := range m.Params {
 		if i >= len(args) {
@@ -273,10 +330,10 @@ func (s Scope) writeOut(m *draft.Macro, call *expr.Node, args []*expr.Node) *exp
 func (s Scope) IsWrittenOut(n *expr.Node) bool {
 	f, key := Of(n), draft.Key(n.Name)
 	if n.Op == expr.Name && s.Names[key] == nil {
-		f = Find(s.file.dialect, key)
+		f = findIn(s.file.Draft, key)
 	}
 	if f != nil {
-		return s.Target.Meaning(f) != nil
+		return s.Target.Meaning(f) != nil || s.repeatsDraws(n)
 	}
 	return s.file.macros[key] != nil && (n.Op == expr.Call || s.Names[key] == nil)
 }

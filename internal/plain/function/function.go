@@ -47,14 +47,17 @@ type Function struct {
 	// ours is what to write in its place in a model file of our own.
 	ours string
 	// Elsewhere says that its first argument stands for a graph, or for a value
-	// at another time. Delays says that a change in that argument shows only later.
-	Elsewhere, Delays bool
+	// at another time.
+	Elsewhere bool
+	// acts says when its first arguments act, where that does not follow from is.
+	acts []When
 	// Draws marks a random function.
 	Draws bool
 
 	// Name is the key of its name.
 	Name           string
 	slot           int
+	isLegacy       bool
 	macro, asXMILE func() *draft.Macro
 }
 
@@ -67,20 +70,25 @@ var (
 )
 
 func init() {
-	rows = slices.Concat([]*Function{nil}, common, primitives, stellas, vensims)
+	rows = slices.Concat([]*Function{nil}, common, primitives, stellas, vensims, legacy)
 	for slot, f := range rows[1:] {
 		f.Name, _, _ = strings.Cut(f.call, "(")
 		f.slot = slot + 1
 		f.macro = sync.OnceValue(func() *draft.Macro { return define(f.call, f.is, f.locals) })
 		f.asXMILE = sync.OnceValue(func() *draft.Macro { return define(f.call, f.inXMILE, nil) })
+		f.isLegacy = slices.Contains(legacy, f)
 		byName[f.Name] = append(byName[f.Name], f)
 	}
 }
 
 // Find gives the function that a name means in a dialect, or nil.
 func Find(dialect draft.Dialect, name string) *Function {
+	return findIn(&draft.Draft{Dialect: dialect}, name)
+}
+
+func findIn(d *draft.Draft, name string) *Function {
 	for _, f := range slices.Backward(byName[expr.Key(name)]) {
-		if f.in&dialect != 0 {
+		if f.in&d.Dialect != 0 && (d.Legacy || !f.isLegacy) {
 			return f
 		}
 	}

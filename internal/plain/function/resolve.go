@@ -2,6 +2,7 @@ package function
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -110,7 +111,8 @@ func (r *resolver) def(written *draft.Def) *draft.Def {
 	case def.Delaying && f != nil && f.Name == "DELAY" && len(eq.Args) > 1:
 		// A delay converter stands in feedback loops, so it waits at least a step.
 		if duration, ok := expr.Literal(eq.Args[1]); !ok || duration <= 0 {
-			def.Eq.Tree = Call("DELAY", slices.Clone(eq.Args)...)
+			def.Eq.Tree = new(*eq)
+			def.Eq.Tree.Args = slices.Clone(eq.Args)
 			def.Eq.Tree.Args[1] = expr.Apply(expr.Max, expr.Named("DT"), eq.Args[1])
 		}
 	case def.Summing:
@@ -128,6 +130,9 @@ func (r *resolver) def(written *draft.Def) *draft.Def {
 
 func (r *resolver) tree(n *expr.Node) *expr.Node {
 	n = n.Map(r.tree)
+	if n.Op == expr.Mod && r.file.Dialect&stella != 0 && !r.file.Legacy {
+		return &expr.Node{Op: expr.Call, Pos: n.Pos, Name: "MOD", Slot: findIn(r.file, "MOD").slot, Args: n.Args}
+	}
 	if n.Op != expr.Call || Of(n) != nil {
 		return n
 	}
@@ -141,7 +146,7 @@ func (r *resolver) tree(n *expr.Node) *expr.Node {
 		return n // it stands for a lookup
 	}
 	// A macro that calls its own name gets the function of that name.
-	f := Find(r.file.Dialect, key)
+	f := findIn(r.file, key)
 	if m := r.macros[key]; f == nil || m != nil && m != r.inside {
 		return n
 	}
@@ -204,6 +209,20 @@ func summed(n *expr.Node) *expr.Node {
 		return n.Map(summed)
 	case n.Op == expr.Index && slices.ContainsFunc(n.Args, func(arg *expr.Node) bool { return arg.Name == "*" }):
 		return Call("SUM", n)
+	}
+	return n
+}
+
+// Fold works out Stella's MOD of two numbers, so that it can choose an element
+// of an array, as the operator of any other dialect can.
+func Fold(n *expr.Node) *expr.Node {
+	n = n.Map(Fold)
+	if f := Of(n); f == nil || f.Name != "MOD" || f.Op != 0 || len(n.Args) != 2 {
+		return n
+	}
+	a, isNumber := expr.Literal(n.Args[0])
+	if b, _ := expr.Literal(n.Args[1]); isNumber && b != 0 {
+		return expr.Num(math.Copysign(expr.Compute(expr.Mod, math.Abs(a), math.Abs(b)), a))
 	}
 	return n
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -98,21 +99,41 @@ func truncateTime(args []*expr.Node) (*expr.Node, error) {
 	return Call("TRUNC", args...), nil
 }
 
-// laggingDelay is DELAY N for a delay time that changes. A change reaches each
-// stage one step after the one before, and never the output of the same step.
+// laggingDelay is DELAY N for a delay time that changes. The last stage, which
+// gives the output, drains by the delay time of the step before.
 func laggingDelay(order int) (is string, locals []local) {
 	inflow := "input"
 	for i := 1; i <= order; i++ {
 		stage, out, time := fmt.Sprint("stage_", i), fmt.Sprint("out_", i), "duration"
-		if i > 1 || order == 1 {
-			time = fmt.Sprintf("EARLIER(duration, %d, INIT(duration))", max(1, i-1))
+		if i == order {
+			time = "EARLIER(duration, 1, INIT(duration))"
 		}
+		outflow := "HELD(" + out + ")"
 		locals = append(locals,
-			local{name: stage, eq: "initial * duration / order", rate: inflow + " - " + out},
+			local{name: stage, eq: "initial * duration / order", rate: inflow + " - " + outflow},
 			local{name: out, eq: stage + " * order / " + time})
-		inflow = out
+		inflow = outflow
 	}
 	return inflow, locals
+}
+
+func refuseWindow(args []*expr.Node) (*expr.Node, error) {
+	if len(args) > 1 {
+		return nil, errors.New("lifesheet cannot run RUNMAX or RUNMIN over a part of the run")
+	}
+	return nil, nil
+}
+
+// erfc gives an equation for the complementary error function of an x from 0 to
+// 26, with 13 right digits. It is the trapezoid rule of Chiarella and Reichel, with
+// a step of 1/2. Near 0, where that cancels, it is the Taylor series.
+func erfc() string {
+	sum := "0.5 / x^2"
+	for k := 0.5; k <= 6; k += 0.5 {
+		sum += fmt.Sprintf(" + %.15g / (%v + x^2)", math.Exp(-k*k), k*k)
+	}
+	return "IF x < 0.01 THEN 1 - 2 / SQRT(PI) * (x - x^3 / 3 + x^5 / 10) " +
+		"ELSE x / PI * EXP(-(x^2)) * (" + sum + ") + (IF x < 6 THEN 2 / (1 - EXP(4 * PI * x)) ELSE 0)"
 }
 
 func elementAt(args []*expr.Node) (*expr.Node, error) {

@@ -1,6 +1,8 @@
 package function
 
 import (
+	"strings"
+
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
@@ -11,6 +13,7 @@ import (
 const (
 	vensim = draft.Vensim
 	xmile  = draft.XMILE
+	stella = draft.FromStella
 	own    = draft.Lifesheet | xmile // an XMILE file may call all of our own
 	every  = own | vensim
 )
@@ -27,7 +30,8 @@ const (
 	// Draw is a new number from 0 up to 1 at each step.
 	Draw = "DRAW"
 	// Pipeline is Earlier, but a delay of 0 steps passes its input on.
-	Pipeline    = "PIPELINE"
+	Pipeline = "PIPELINE"
+	// With isHeld, the stocks of these two move once a step, whatever the method.
 	SmoothChain = "SMOOTH_CHAIN"
 	DelayChain  = "DELAY_CHAIN"
 	// Stages is an order, lowered until each stage lasts at least a step.
@@ -40,25 +44,38 @@ const (
 	SaveInterval = "SAVEPER"
 )
 
+// A Scope applies these two itself: whether a value can be seen never to be
+// negative, and whether a step has only one stage.
+const (
+	unsigned = "UNSIGNED"
+	isEuler  = "IS_EULER"
+)
+
 var primitives = []*Function{
 	{in: every, call: "LOOKUP(graph, x)", Elsewhere: true, graph: draft.Continuous},
-	{in: own, call: "INIT(x)", Elsewhere: true},
+	{in: own, call: "INIT(x)", Elsewhere: true, acts: []When{AtStart}},
 	{in: vensim, call: "SAVEPER()"},
-	{call: "EARLIER(x, steps, otherwise)", Elsewhere: true,
+	{call: "EARLIER(x, steps, otherwise)", Elsewhere: true, acts: []When{Later},
 		inXMILE: "IF STEP(1, STARTTIME + MAX(1, steps) * DT) > 0 THEN DELAY(x, MAX(1, steps) * DT, 0) ELSE otherwise"},
 	{call: "HELD(x)"},
 	{call: "NAMED(x)", inXMILE: "x"},
 	{call: "DRAW()", inXMILE: "RANDOM(0, 1)"},
-	{call: "PIPELINE(x, steps, initial)", inXMILE: "DELAY(x, steps * DT, initial)"},
-	{call: "SMOOTH_CHAIN(x, duration, order, initial)", inXMILE: "SMTHN(x, duration, order, initial)"},
-	{call: "DELAY_CHAIN(x, duration, order, initial)", inXMILE: "DELAYN(x, duration, order, initial)"},
-	{call: "STAGES(order, duration)"},
-	{call: "STEADY(x)"},
+	{call: "PIPELINE(x, steps, initial)", acts: []When{Later}, inXMILE: "DELAY(x, steps * DT, initial)"},
+	{call: "SMOOTH_CHAIN(x, duration, order, initial, isHeld = 0)", acts: []When{Later, Later, AtStart, AtStart},
+		inXMILE: "IF isHeld THEN HELD(SMTHN(x, duration, order, initial)) ELSE SMTHN(x, duration, order, initial)"},
+	{call: "DELAY_CHAIN(x, duration, order, initial, isHeld = 0)", acts: []When{Later, Now, AtStart, AtStart},
+		inXMILE: "IF isHeld THEN HELD(DELAYN(x, duration, order, initial)) ELSE DELAYN(x, duration, order, initial)"},
+	{call: "STAGES(order, duration)", acts: []When{AtStart, AtStart}},
+	{call: "STEADY(x)", acts: []When{AtStart}},
 	{call: "UNCHANGING(x)", inXMILE: "x"},
+	{call: "UNSIGNED(x)"},
+	{call: "IS_EULER()"},
 }
 
 const (
 	truncated = "IF x < 0 THEN -INT(-x) ELSE INT(x)"
+	remainder = "IF UNSIGNED(a) AND UNSIGNED(b) THEN MOD(a, b) ELSE "
+	heldRamp  = "HELD(slope) * MAX(0, MIN(HELD(TIME), HELD(end)) - HELD(start))"
 	sinh      = "(EXP(x) - EXP(-x)) / 2"
 	cosh      = "(EXP(x) + EXP(-x)) / 2"
 	tanh      = "1 - 2 / (EXP(2 * MIN(x, 300)) + 1)"
@@ -88,13 +105,17 @@ var common = []*Function{
 	{in: every, call: "COSH(x)", is: cosh, inXMILE: cosh},
 	{in: every, call: "TANH(x)", is: tanh, inXMILE: tanh},
 	{in: own, call: "TRUNC(x)", is: truncated, inXMILE: truncated},
-	{in: own, call: "ROUND(x)", is: "INT(x + 0.5)"},
+	{in: own, call: "ROUND(x)", is: "INT(x + 0.5)", inXMILE: "INT(x + 0.5)"},
 	{in: own, call: "SAFEDIV(a, b, otherwise = 0)", is: "IF b = 0 THEN otherwise ELSE a / b"},
 	{in: own, call: "PI()", is: "PI"},
 	{call: "FLOOR(x)", ours: "INT"},
+	// This has the sign of a, where MOD has that of b.
+	{call: "REMAINDER(a, b)", is: remainder + "IF a < 0 THEN -MOD(-a, ABS(b)) ELSE MOD(a, ABS(b))",
+		inXMILE: remainder + "IF a < 0 THEN -MOD(ABS(a), ABS(b)) ELSE MOD(ABS(a), ABS(b))"},
 
 	// The time is held so that these last through all the stages of a step.
-	{in: every, call: "STEP(height, start)", is: "IF HELD(TIME) + DT / 2 > start THEN height ELSE 0"},
+	// A start that is halfway between two steps takes the later, whatever the rounding.
+	{in: own, call: "STEP(height, start)", is: "IF HELD(TIME) + DT * 0.499999 > start THEN height ELSE 0"},
 	// A thousandth of a step keeps a pulse on its step, whatever the rounding.
 	{in: own, call: "PULSE(volume, first = STARTTIME, interval = 0)",
 		is: "IF PULSE_DUE(HELD(TIME) - first + DT / 1000, interval) THEN volume / DT ELSE 0"},
@@ -102,15 +123,15 @@ var common = []*Function{
 	{in: own, call: "RAMP(slope, start = STARTTIME, end = 1E300)",
 		is: "slope * MAX(0, (IF end = 1E300 THEN TIME ELSE MIN(TIME, end)) - start)"},
 
-	{in: own, call: "PREVIOUS(x, initial = 0)", Elsewhere: true, Delays: true, is: "EARLIER(x, 1, INIT(initial))"},
-	{in: own, call: "DELAY(input, duration, initial = input)", Elsewhere: true, Delays: true,
+	{in: own, call: "PREVIOUS(x, initial = 0)", Elsewhere: true, is: "EARLIER(x, 1, INIT(initial))"},
+	{in: own, call: "DELAY(input, duration, initial = input)", Elsewhere: true,
 		is: "PIPELINE(input, ROUND(duration / DT), INIT(initial))"},
-	{in: own, call: "SMTH1(input, duration, initial = input)", Delays: true, is: "SMOOTH_CHAIN(input, duration, 1, initial)"},
-	{in: own, call: "SMTH3(input, duration, initial = input)", Delays: true, is: "SMOOTH_CHAIN(input, duration, 3, initial)"},
-	{in: own, call: "SMTHN(input, duration, order, initial = input)", Delays: true, is: "SMOOTH_CHAIN(input, duration, order, initial)"},
-	{in: own, call: "DELAY1(input, duration, initial = input)", Delays: true, is: "DELAY_CHAIN(input, duration, 1, initial)"},
-	{in: own, call: "DELAY3(input, duration, initial = input)", Delays: true, is: "DELAY_CHAIN(input, duration, 3, initial)"},
-	{in: own, call: "DELAYN(input, duration, order, initial = input)", Delays: true, is: "DELAY_CHAIN(input, duration, order, initial)"},
+	{in: own, call: "SMTH1(input, duration, initial = input)", is: "SMOOTH_CHAIN(input, duration, 1, initial)"},
+	{in: own, call: "SMTH3(input, duration, initial = input)", is: "SMOOTH_CHAIN(input, duration, 3, initial)"},
+	{in: own, call: "SMTHN(input, duration, order, initial = input)", is: "SMOOTH_CHAIN(input, duration, order, initial)"},
+	{in: own, call: "DELAY1(input, duration, initial = input)", is: "DELAY_CHAIN(input, duration, 1, initial)"},
+	{in: own, call: "DELAY3(input, duration, initial = input)", is: "DELAY_CHAIN(input, duration, 3, initial)"},
+	{in: own, call: "DELAYN(input, duration, order, initial = input)", is: "DELAY_CHAIN(input, duration, order, initial)"},
 	{in: own, call: "TREND(input, duration, initial = 0)",
 		is: "TREND_FROM(input, SMTH1(input, duration, input / (1 + initial * duration)), duration)"},
 	{call: "TREND_FROM(input, average, duration)", is: "SAFEDIV(input - average, ABS(average) * duration)"},
@@ -154,24 +175,38 @@ var stellas = []*Function{
 	{in: xmile, call: "MEAN(x)", Reduces: "MEAN"},
 	{in: xmile, call: "SIZE(x)", Reduces: "SIZE"},
 	{in: xmile, call: "STDDEV(x)", Reduces: "STDDEV"},
-	{in: xmile, call: "RANK(x, n)", Reduces: "RANK"},
+	{in: xmile, call: "RANK(x, n, ties = 0)", Reduces: "RANK"},
 
 	{in: xmile, call: "INF()", is: "1E300"},
 	{in: xmile, call: "LOGN(x)", is: "LN(x)"},
 	{in: xmile, call: "PERCENT(x)", is: "100 * x"},
 	{in: xmile, call: "PCT(x)", is: "100 * x"},
 	{in: xmile, call: "ROOTN(x, n)", is: "IF x < 0 AND MOD(n, 2) = 1 THEN -((-x) ^ (1 / n)) ELSE x ^ (1 / n)"},
-	{in: xmile, call: "SINWAVE(amplitude, period)", is: "amplitude * SIN(2 * PI * TIME / period)"},
-	{in: xmile, call: "COSWAVE(amplitude, period)", is: "amplitude * COS(2 * PI * TIME / period)"},
+	{in: xmile | vensim, call: "SINWAVE(amplitude, period)", is: "amplitude * SIN(2 * PI * TIME / period)"},
+	{in: xmile | vensim, call: "COSWAVE(amplitude, period)", is: "amplitude * COS(2 * PI * TIME / period)"},
 	{in: xmile, call: "CGROWTH(percentage)", is: "((1 + percentage / 100) ^ DT - 1) / DT"},
 	{in: xmile, call: "COUNTER(first, last)", is: "first + MOD(TIME - STARTTIME, last - first)"},
 	{in: xmile, call: "SWITCH(a, b)", is: "IF a > b THEN 1 ELSE 0"},
 	{in: xmile, call: "GAMMALN(x)", is: "LN_OF_GAMMA(x)"},
 	{in: xmile, call: "FACTORIAL(n)", is: "ROUND(EXP(LN_OF_GAMMA(ROUND(n) + 1)))"},
-	// With no interval, Stella's fires at every step, and the standard's once.
-	{in: draft.FromStella, call: "PULSE(volume, first = STARTTIME, interval = DT)", is: "PULSE(volume, first, interval)"},
+	{in: xmile, call: "PERMUTATIONS(n, r)", is: "ARRANGEMENTS(ROUND(n), ROUND(r), 0)"},
+	{in: xmile, call: "COMBINATIONS(n, r)", is: "ARRANGEMENTS(ROUND(n), ROUND(r), LN_OF_GAMMA(ROUND(r) + 1))"},
+	{call: "ARRANGEMENTS(n, r, lnAlike)",
+		is: "IF r <= 0 THEN 1 ELSE IF r > n THEN 0 ELSE ROUND(EXP(LN_OF_GAMMA(n + 1) - LN_OF_GAMMA(n - r + 1) - lnAlike))"},
+	{in: xmile, call: "NORMALCDF(low, high, mean = 0, deviation = 1)",
+		is: "NORMAL_BELOW((high - mean) / deviation) - NORMAL_BELOW((low - mean) / deviation)"},
+	{call: "NORMAL_BELOW(z)", is: "(z > 0) + (IF z > 0 THEN -0.5 ELSE 0.5) * ERFC(MIN(ABS(z) / SQRT(2), 26))"},
+	{call: "ERFC(x)", is: erfc()},
+
+	// Stella departs from the standard in these. With no interval, its PULSE fires at every step.
+	{in: stella, call: "PULSE(volume, first = STARTTIME, interval = DT)", is: "PULSE(volume, first, interval)"},
+	{in: stella, call: "STEP(height, start)", is: "IF HELD(TIME) + DT / 1000 > start THEN height ELSE 0"},
+	{in: stella, call: "DELAY(input, duration, initial = input)", Elsewhere: true,
+		is: "EARLIER(input, INIT(ROUND(duration / DT)), INIT(initial))"},
+	{in: stella, call: "MOD(a, b)", is: "REMAINDER(a, b)"},
+	{in: stella, call: "ROUND(x)", is: "IF UNSIGNED(x) THEN ROUND(x) ELSE IF x < 0 THEN -ROUND(-x) ELSE ROUND(x)"},
 	// Vensim's DELAY N differs from Stella's DELAYN once the delay time changes.
-	{in: draft.FromVensim, call: "DELAYN(input, duration, order, initial = input)", Delays: true,
+	{in: draft.FromVensim, call: "DELAYN(input, duration, order, initial = input)",
 		is: "DELAY_N(input, duration, initial, order)"},
 
 	// Money that is paid out is negative, and is paid at the end of a period.
@@ -184,10 +219,21 @@ var stellas = []*Function{
 	{call: "ANNUITY_VALUE(rate, periods)", is: "IF rate = 0 THEN periods ELSE ((1 + rate) ^ periods - 1) / rate"},
 
 	// Every run here is a first run.
-	{in: xmile, call: "RUNCOUNT()", is: "1"},
+	{in: xmile, call: "RUNCOUNT()", is: "1", inXMILE: "1"},
+	{in: stella, call: "RUNCOUNT()", is: "0"},
 	{in: xmile, call: "ENDVAL(x, initial = x)", is: "INIT(initial)"},
 
-	{in: xmile, call: "HISTORY(x, at)", Elsewhere: true, Delays: true, rewrite: historyAgo,
+	// These cover the steps so far, this one too, or those from first to last.
+	{in: xmile, call: "RUNCUM(x, first = -1E300, last = 1E300)", acts: []When{Now | Later},
+		is: `(IF last = 1E300 THEN total ELSE HISTORY(total, MIN(last, HELD(TIME))))
+			- (IF first = -1E300 THEN 0 ELSE HISTORY(total, MIN(first - DT, last, HELD(TIME))))`,
+		locals: []local{{name: "total", eq: "PREVIOUS(SELF, 0) + DT * HELD(x)"}}},
+	{in: xmile, call: "RUNMEAN(x, first = -1E300, last = 1E300)", is: "RUNCUM(x, first, last) / RUNCUM(1, first, last)"},
+	{in: xmile, call: "RUNMAX(x, first = 0, last = 0)", rewrite: refuseWindow,
+		is: "most", locals: []local{{name: "most", eq: "MAX(HELD(x), PREVIOUS(SELF, x))"}}},
+	{in: xmile, call: "RUNMIN(x, first = 0, last = 0)", rewrite: refuseWindow, is: "-RUNMAX(-x)"},
+
+	{in: xmile, call: "HISTORY(x, at)", Elsewhere: true, acts: []When{Later}, rewrite: historyAgo,
 		is: "HISTORY_STEPS(x, ROUND((HELD(TIME) - at) / DT))"},
 	{call: "HISTORY_STEPS(x, steps)", is: "IF steps < 0 THEN 0 ELSE IF steps = 0 THEN x ELSE EARLIER(x, steps, 0)"},
 	{call: "HISTORY_AGO(x, ago)", is: "PIPELINE(x, ROUND(ago / DT), 0)"},
@@ -219,7 +265,7 @@ var vensims = []*Function{
 	// The reader takes these as kinds of variable.
 	{call: "INTEG(rate, initial)", ours: "a stock and its flows"},
 	{call: "SAMPLE_IF_TRUE(due, x, initial)"},
-	{call: "DELAYP(input, duration)", Delays: true, is: "DELAY3(input, duration)"},
+	{call: "DELAYP(input, duration)", is: "DELAY3(input, duration)"},
 
 	{in: vensim, call: "VMIN(x)", Reduces: "MIN"},
 	{in: vensim, call: "VMAX(x)", Reduces: "MAX"},
@@ -237,7 +283,7 @@ var vensims = []*Function{
 	{in: vensim, call: "INTEGER(x)", ours: "TRUNC", rewrite: truncateTime,
 		is: "IF x < 0 THEN -FLOOR_OF(-x, INT(-x)) ELSE FLOOR_OF(x, INT(x))"},
 	{call: "FLOOR_OF(x, whole)", is: "whole - (x - whole * 1023 / 1024 < whole / 1024.00000000003)"},
-	{in: vensim, call: "MODULO(a, b)", is: "IF a < 0 THEN -MOD(-a, ABS(b)) ELSE MOD(a, ABS(b))"},
+	{in: vensim, call: "MODULO(a, b)", is: "REMAINDER(a, b)"},
 	{in: vensim, call: "QUANTUM(a, b)", is: "IF b <= 0 THEN a ELSE b * INTEGER(a / b)"},
 	{in: vensim, call: "POWER(x, n)", Op: expr.Pow},
 	{in: vensim, call: "LOG(x, base)", ours: "LN or LOG10", is: "LN(x) / LN(base)"},
@@ -250,33 +296,35 @@ var vensims = []*Function{
 	{in: vensim, call: "NPV(stream, rate, initial, factor)", is: "(total + stream * DT * discount) * factor",
 		locals: []local{{"total", "initial", "stream * discount"}, {"discount", "1", "-discount * rate / (1 + rate * DT)"}}},
 
-	{in: vensim, call: "RAMP(slope, start, end)", is: "RAMP(slope, start, end)"},
+	// Vensim holds these through the stages of a step, as it does SMOOTH N and DELAY N.
+	{in: vensim, call: "STEP(height, start)", is: "STEP(HELD(height), HELD(start))"},
+	{in: vensim, call: "RAMP(slope, start, end)", is: heldRamp, inXMILE: "IF IS_EULER() THEN RAMP(slope, start, end) ELSE " + heldRamp},
 	{in: vensim, call: "PULSE(start, width)", is: "PULSE_OF(HELD(TIME) + DT / 2, start, IF width = 0 THEN DT ELSE width)"},
 	{call: "PULSE_OF(now, start, width)", is: "now > start AND now < start + width"},
 	{in: vensim, call: "PULSE_TRAIN(start, width, interval, end)",
 		is: "TRAIN_OF(HELD(TIME) + DT / 2 - start, MAX(width, DT), MAX(interval, DT)) AND HELD(TIME) <= end"},
 	{call: "TRAIN_OF(since, width, interval)", is: "since > 0 AND MOD(since, interval) < width"},
 
-	{in: vensim, call: "SMOOTH(input, duration)", ours: "SMTH1", Delays: true, is: "SMTH1(input, duration)"},
-	{in: vensim, call: "SMOOTHI(input, duration, initial)", ours: "SMTH1", Delays: true, is: "SMTH1(input, duration, initial)"},
-	{in: vensim, call: "SMOOTH3(input, duration)", ours: "SMTH3", Delays: true, is: "SMTH3(input, duration)"},
-	{in: vensim, call: "SMOOTH3I(input, duration, initial)", ours: "SMTH3", Delays: true, is: "SMTH3(input, duration, initial)"},
-	{in: vensim, call: "SMOOTH_N(input, duration, initial, order)", ours: "SMTHN", Delays: true,
-		is: "SMTHN(input, duration, STAGES(order, duration), initial)"},
-	{in: vensim, call: "DELAY1(input, duration)", Delays: true, is: "DELAY1(input, duration)"},
-	{in: vensim, call: "DELAY1I(input, duration, initial)", Delays: true, is: "DELAY1(input, duration, initial)"},
-	{in: vensim, call: "DELAY3(input, duration)", Delays: true, is: "DELAY3(input, duration)"},
-	{in: vensim, call: "DELAY3I(input, duration, initial)", Delays: true, is: "DELAY3(input, duration, initial)"},
+	{in: vensim, call: "SMOOTH(input, duration)", ours: "SMTH1", is: "SMTH1(input, duration)"},
+	{in: vensim, call: "SMOOTHI(input, duration, initial)", ours: "SMTH1", is: "SMTH1(input, duration, initial)"},
+	{in: vensim, call: "SMOOTH3(input, duration)", ours: "SMTH3", is: "SMTH3(input, duration)"},
+	{in: vensim, call: "SMOOTH3I(input, duration, initial)", ours: "SMTH3", is: "SMTH3(input, duration, initial)"},
+	{in: vensim, call: "SMOOTH_N(input, duration, initial, order)", ours: "SMTHN",
+		is: "SMOOTH_CHAIN(input, duration, STAGES(order, duration), initial, 1)"},
+	{in: vensim, call: "DELAY1(input, duration)", is: "DELAY1(input, duration)"},
+	{in: vensim, call: "DELAY1I(input, duration, initial)", is: "DELAY1(input, duration, initial)"},
+	{in: vensim, call: "DELAY3(input, duration)", is: "DELAY3(input, duration)"},
+	{in: vensim, call: "DELAY3I(input, duration, initial)", is: "DELAY3(input, duration, initial)"},
 	// With + 0, the order of a lagging delay is a number even in an XMILE file.
-	{in: vensim, call: "DELAY_N(input, duration, initial, order)", Delays: true,
-		is: `IF STEADY(duration) THEN DELAYN(input, duration, STAGES(order, duration), initial)
-		ELSE LAGGING_DELAY(input, duration, initial, STAGES(order + 0, duration))`},
-	{call: "LAGGING_DELAY(input, duration, initial, order)", shaped: laggingDelay},
-	{in: vensim, call: "DELAY_FIXED(input, duration, initial)", ours: "DELAY", Elsewhere: true, Delays: true,
+	{in: vensim, call: "DELAY_N(input, duration, initial, order)",
+		is: `IF STEADY(duration) THEN DELAY_CHAIN(input, duration, STAGES(order, duration), initial, 1)
+		ELSE LAGGING_DELAY(HELD(input), HELD(duration), initial, STAGES(order + 0, duration))`},
+	{call: "LAGGING_DELAY(input, duration, initial, order)", acts: []When{Later, Later, AtStart, AtStart}, shaped: laggingDelay},
+	{in: vensim, call: "DELAY_FIXED(input, duration, initial)", ours: "DELAY", Elsewhere: true,
 		is: "DELAY(input, INIT(MAX(DT, duration)), initial)"},
-	{in: vensim, call: "DELAY_INFORMATION(input, duration, initial)", Elsewhere: true, Delays: true,
+	{in: vensim, call: "DELAY_INFORMATION(input, duration, initial)", Elsewhere: true,
 		is: "DELAY_FIXED(input, UNCHANGING(duration), initial)"},
-	{in: vensim, call: "DELAY_MATERIAL(input, duration, initial, missing)", Elsewhere: true, Delays: true,
+	{in: vensim, call: "DELAY_MATERIAL(input, duration, initial, missing)", Elsewhere: true,
 		is: "DELAY_FIXED(input, UNCHANGING(duration), initial)"},
 	{in: vensim, call: "TREND(input, duration, initial)",
 		is: "TREND_OF(input, SMTH1(input, duration, input / (1 + initial * duration)), duration)"},
@@ -302,3 +350,9 @@ var vensims = []*Function{
 	{in: vensim, call: "RANDOM_PINK_NOISE(mean, deviation, duration, seed)", Draws: true,
 		is: "SMTH1(NORMAL(mean, deviation * SQRT(MAX(0, 2 * duration / DT - 1))), duration, NORMAL(mean, deviation))"},
 }
+
+// lacking has functions of Stella that are refused by name, and not taken for misspellings.
+var lacking = strings.Fields(`
+	AGECOUNT ALLOCATE BETA CLOCKTIME CTFLOW CTMAX CTMEAN CTMIN CTSTDDEV CYCLETIME EXPBOUND GAMMA GEOMETRIC INTERPOLATE INVNORM
+	IRR ISNAN LOGISTIC LOGISTICBOUND LOOKUPAREA LOOKUPINV LOOKUPMAX LOOKUPMEAN LOOKUPMIN MAXSOFT MINSOFT NEGBINOMIAL NPV OSTATE
+	PARETO PERCENTILE QELEM QLEN REWORK RUNCUMTARGET SENSIRUNCOUNT THROUGHPUT TRANSTIME`)

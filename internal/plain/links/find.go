@@ -1,8 +1,6 @@
 package links
 
 import (
-	"slices"
-
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
@@ -13,7 +11,7 @@ import (
 func New(d *draft.Draft) *Graph {
 	f := &finder{
 		Graph: &Graph{}, named: map[string]*draft.Def{}, nodes: map[*draft.Def]int{},
-		belts: map[*draft.Def]*draft.Def{}, exits: draft.Exits(d.Defs), delaying: map[string]bool{},
+		belts: map[*draft.Def]*draft.Def{}, exits: draft.Exits(d.Defs), scope: function.NewScope(d, d.Clock),
 	}
 	for _, def := range d.Defs {
 		if f.named[draft.Key(def.Name)] = def; !def.Hidden {
@@ -28,9 +26,6 @@ func New(d *draft.Draft) *Graph {
 			}
 		}
 	}
-	for _, m := range d.Macros {
-		f.delaying[draft.Key(m.Name)] = slices.ContainsFunc(m.Defs, func(def *draft.Def) bool { return def.Kind == system.Stock })
-	}
 	f.Into, f.targets = make([][]Link, len(f.Defs)), make([][]int, len(f.Defs))
 	for target, def := range f.Defs {
 		f.target, f.seen = target, map[reading]int{}
@@ -42,11 +37,11 @@ func New(d *draft.Draft) *Graph {
 // finder adds the links into one target at a time.
 type finder struct {
 	*Graph
-	named    map[string]*draft.Def // by key
-	nodes    map[*draft.Def]int
-	belts    map[*draft.Def]*draft.Def // by outflow, its conveyor
-	exits    map[*draft.Def]bool
-	delaying map[string]bool // by key, the macros that have a stock
+	named map[string]*draft.Def // by key
+	nodes map[*draft.Def]int
+	belts map[*draft.Def]*draft.Def // by outflow, its conveyor
+	exits map[*draft.Def]bool
+	scope function.Scope
 
 	target int
 	seen   map[reading]int // the place of each link in Into
@@ -55,74 +50,70 @@ type finder struct {
 type reading struct {
 	source *draft.Def
 	role   Role
+	when   function.When // only for a hidden source
 }
 
 // addInputs links what a definition reads. If it is hidden, via is how the target reads it.
 func (f *finder) addInputs(def *draft.Def, via Link) {
-	as := func(role Role, delayed bool) Link {
-		if def.Hidden {
-			return Link{Role: via.Role, Delayed: via.Delayed || delayed || def.Kind == system.Stock}
+	as := func(role Role, when function.When) Link {
+		if !def.Hidden {
+			return Link{Role: role, When: when}
 		}
-		return Link{Role: role, Delayed: delayed}
+		if def.Kind == system.Stock {
+			when = when.Through(function.Later)
+		}
+		return Link{Role: via.Role, When: via.When.Through(when)}
 	}
 	for _, name := range def.Inflows {
-		f.add(f.named[draft.Key(name)], as(Inflow, false))
+		f.add(f.named[draft.Key(name)], as(Inflow, function.Now))
 	}
 	for _, name := range def.Outflows {
-		f.add(f.named[draft.Key(name)], as(Outflow, false))
+		f.add(f.named[draft.Key(name)], as(Outflow, function.Now))
 	}
-	f.addTree(def.Rate.Tree, as(Equation, false))
+	f.addTree(def.Rate.Tree, as(Equation, function.Now))
 	belt := f.belts[def]
-	if belt != nil {
-		f.add(belt, as(Belt, f.exits[def]))
-	}
 	switch {
 	case f.exits[def]:
+		f.add(belt, as(Belt, function.Later))
 		for _, eq := range []draft.Equation{belt.Conveyor.Transit, belt.Conveyor.Capacity, belt.Conveyor.InflowLimit} {
-			f.addTree(eq.Tree, as(Belt, false))
+			f.addTree(eq.Tree, as(Belt, function.Now))
 		}
 	case def.Kind == system.Stock:
-		f.addTree(def.Eq.Tree, as(Initial, false))
+		f.addTree(def.Eq.Tree, as(Initial, function.AtStart))
 	default:
-		f.addTree(def.Eq.Tree, as(Equation, false))
+		f.add(belt, as(Belt, function.Now))
+		f.addTree(def.Eq.Tree, as(Equation, function.Now))
 	}
-	f.addTree(def.Initial.Tree, as(Initial, false))
+	f.addTree(def.Initial.Tree, as(Initial, function.AtStart))
 }
 
-func (f *finder) addTree(n *expr.Node, l Link) {
-	if n == nil {
-		return
-	}
-	called := function.Of(n)
-	delays := called != nil && called.Delays
-	if n.Op == expr.Name || n.Op == expr.Call && called == nil {
+func (f *finder) addTree(tree *expr.Node, l Link) {
+	f.scope.Reads(tree, l.When, func(n *expr.Node, when function.When) {
 		key := draft.Key(n.Name)
-		switch def := f.named[key]; {
-		case def != nil && (n.Op == expr.Name || def.Graph != nil):
-			f.add(def, l)
-		case n.Op == expr.Name && key == "SELF":
-			f.add(f.Defs[f.target], l)
-		default:
-			delays = f.delaying[key]
+		if def := f.named[key]; def == nil && key == "SELF" {
+			f.add(f.Defs[f.target], Link{Role: l.Role, When: when})
+		} else {
+			f.add(def, Link{Role: l.Role, When: when})
 		}
-	}
-	for i, arg := range n.Args {
-		f.addTree(arg, Link{Role: l.Role, Delayed: l.Delayed || delays && i == 0})
-	}
+	})
 }
 
 func (f *finder) add(source *draft.Def, l Link) {
-	place, seen := f.seen[reading{source, l.Role}]
+	key := reading{source: source, role: l.Role}
+	if source != nil && source.Hidden {
+		key.when = l.When
+	}
+	place, seen := f.seen[key]
 	into := f.Into[f.target]
 	switch {
 	case source == nil, seen && source.Hidden:
 	case seen:
-		into[place].Delayed = into[place].Delayed && l.Delayed
+		into[place].When |= l.When
 	case source.Hidden:
-		f.seen[reading{source, l.Role}] = 0
+		f.seen[key] = 0
 		f.addInputs(source, l)
 	default:
-		f.seen[reading{source, l.Role}] = len(into)
+		f.seen[key] = len(into)
 		l.Source, l.Target = f.nodes[source], f.target
 		f.Into[f.target] = append(into, l)
 		if targets := f.targets[l.Source]; len(targets) == 0 || targets[len(targets)-1] != l.Target {

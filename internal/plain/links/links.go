@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/graph/iterator"
 
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -18,8 +19,8 @@ type Role uint8
 
 // The roles.
 const (
-	Equation Role = iota // the target's equation reads the source
-	Initial              // only the target's initial value does
+	Equation Role = iota // the target's equation names the source
+	Initial              // the equation for the target's initial value does
 	Inflow               // the source fills the target, a stock
 	Outflow              // the source drains it
 	Belt                 // the target is an outflow of a conveyor, which the source is or sets
@@ -29,8 +30,8 @@ const (
 type Link struct {
 	Source, Target int
 	Role           Role
-	// Delayed says that the source acts only through a smooth or a delay, or along a conveyor.
-	Delayed bool
+	// When says how the source acts. A flow acts on its stock Now, and a conveyor on its exit Later.
+	When function.When
 }
 
 // From implements graph.Edge.
@@ -40,7 +41,7 @@ func (l Link) From() graph.Node { return system.Node(l.Source) }
 func (l Link) To() graph.Node { return system.Node(l.Target) }
 
 // ReversedEdge implements graph.Edge.
-func (l Link) ReversedEdge() graph.Edge { return Link{l.Target, l.Source, l.Role, l.Delayed} }
+func (l Link) ReversedEdge() graph.Edge { return Link{l.Target, l.Source, l.Role, l.When} }
 
 // Graph has a node for each definition that is not hidden. A link through a
 // hidden one, or through a macro, joins the variables at its ends.

@@ -41,25 +41,58 @@ const mill = `<xmile><sim_specs><stop>4</stop></sim_specs><dimensions><dim name=
 	<aux name="record"><eqn>MAX(PREVIOUS(SELF), TIME)</eqn></aux>
 </variables></model></xmile>`
 
-func TestLinksJoinTheAuthorsVariables(t *testing.T) {
-	g := graphOf(t, mill)
-	var got []string
+func describe(g *links.Graph) (lines []string) {
 	for _, into := range g.Into {
 		for _, l := range into {
 			role := [...]string{"equation", "initial", "inflow", "outflow", "belt"}[l.Role]
-			got = append(got, fmt.Sprintf("%s > %s: %s %t", g.Defs[l.Source].Name, g.Defs[l.Target].Name, role, l.Delayed))
+			for i, when := range []string{" now", " later", " start"} {
+				if l.When&(1<<i) != 0 {
+					role += when
+				}
+			}
+			lines = append(lines, fmt.Sprintf("%s > %s: %s", g.Defs[l.Source].Name, g.Defs[l.Target].Name, role))
 		}
 	}
+	return lines
+}
+
+func TestLinksJoinTheAuthorsVariables(t *testing.T) {
 	want := []string{
-		"sowing > grain: inflow false", "loading > grain: outflow false", "goal > grain: initial false",
-		"loading > barge: inflow false", "landing > barge: outflow false",
-		"goal > sowing: equation false", "grain > sowing: equation true", "trip > sowing: equation false",
-		"effect > loading: equation false", "grain > loading: equation false",
-		"barge > landing: belt true", "trip > landing: belt false",
-		"crop[1] > goal: equation false", "crop[2] > goal: equation false", // also through STDDEV's hidden mean
-		"record > record: equation true",
+		"sowing > grain: inflow now", "loading > grain: outflow now", "goal > grain: initial start",
+		"loading > barge: inflow now", "landing > barge: outflow now",
+		"goal > sowing: equation now later", "grain > sowing: equation later", "trip > sowing: equation later",
+		"effect > loading: equation now", "grain > loading: equation now",
+		"barge > landing: belt later", "trip > landing: belt now",
+		"crop[1] > goal: equation now", "crop[2] > goal: equation now", // also through STDDEV's hidden mean
+		"record > record: equation later",
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, describe(graphOf(t, mill))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestLinksSeeIntoMacrosAndFunctions(t *testing.T) {
+	const text = `{UTF-8}
+:MACRO: LAG(x)
+LAG = SMOOTH(x, 3) ~~|
+:END OF MACRO:
+:MACRO: SCALED(gain, x, unused)
+SCALED = gain * total ~~|
+total = INTEG(x, 0) ~~|
+:END OF MACRO:
+a = Time ~~| b = Time ~~| c = Time ~~|
+p = LAG(a) ~~|
+q = SCALED(a, b, c) ~~|
+r = SMOOTHI(a, 3, b) + INITIAL(c) ~~|
+s = TREND(a, 3, 0) ~~|
+INITIAL TIME = 0 ~~| FINAL TIME = 4 ~~| TIME STEP = 1 ~~| SAVEPER = 1 ~~|`
+	want := []string{
+		"a > p: equation later",
+		"a > q: equation now", "b > q: equation later", "c > q: equation",
+		"a > r: equation later", "b > r: equation start", "c > r: equation start",
+		"a > s: equation now later start",
+	}
+	if diff := cmp.Diff(want, describe(graphOf(t, text))); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -10,12 +10,18 @@ var (
 	// Beyond true references, this takes in any name that starts like R1 or
 	// C1, which Excel also refuses.
 	referenceShape = regexp.MustCompile(`(?i)^([A-Z]{1,3}[0-9]+$|R?C?$|(R|C|RC)[0-9]|TRUE$|FALSE$)`)
+	reservedShape  = regexp.MustCompile(`(?i)^(TRUE|FALSE|AUTO_(OPEN|CLOSE|ACTIVATE|DEACTIVATE))|` +
+		`^(CRITERIA|DATABASE|EXTRACT|RECORDER|CONSOLIDATE_AREA|DATA_FORM|SHEET_TITLE)$`)
 )
 
 // LegalName reports whether Excel accepts name as a defined name.
 func LegalName(name string) bool {
 	return len(name) <= 255 && nameShape.MatchString(name) && !referenceShape.MatchString(name)
 }
+
+// IsReservedName reports whether a legal name is better avoided. Google Sheets
+// refuses one that starts with true or false, and Excel has uses of its own for the rest.
+func IsReservedName(name string) bool { return reservedShape.MatchString(name) }
 
 // Sheet names are kept to those that a formula can use without quotes.
 func legalSheetName(name string) bool {

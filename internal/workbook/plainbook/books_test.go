@@ -61,7 +61,7 @@ func write(t testing.TB, m *plain.Model, o Options) []byte {
 }
 
 func recovered(data []byte) (*plain.Model, error) {
-	return plainlayout.Recover(must(must(input.Read("f", bytes.NewReader(data))).Workbook()), parse)
+	return plainlayout.Recover(must(must(input.Read("f", bytes.NewReader(data))).Workbook()))
 }
 
 const lone = "format = 2\nname = 'lone'\ntime = { start = 0, stop = %d, dt = 1 }\n%s"

@@ -3,7 +3,6 @@ package plainbook
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -68,7 +67,7 @@ func (b *book) writeSetup(sheet *xlsx.Sheet) string {
 }
 
 // questions warns of an edit that the Model sheet cannot follow. It also keeps
-// the answers that the sheet was made for, in a hidden column.
+// the record of what the sheet was made for, in a hidden column.
 func (s *setupSheet) questions() {
 	seen := map[string]bool{}
 	for _, q := range s.model.Questions {
@@ -76,25 +75,19 @@ func (s *setupSheet) questions() {
 			continue
 		}
 		// An entry that is no number has a check of its own.
-		wrong := fmt.Sprintf("IFERROR(IF(%s=%s,0,1),0)", s.AtStart(q.Eq), expr.Format(q.Value))
+		wrong := fmt.Sprintf("IFERROR(IF(ROUND((%s)-(%s),9)=0,0,1),0)", s.AtStart(q.Eq), expr.Format(q.Value))
 		if !seen[wrong] {
 			say := "With these entries " + clip(q.Otherwise, 160) + ", which the formulas cannot follow; export the model again with them."
 			s.checks = append(s.checks, parts.Check{Wrong: wrong, Message: say})
 		}
 		seen[wrong] = true
 	}
-	shapes := func(q plain.Question) bool {
-		return q.Topic == plain.Order || q.Topic == plain.Stages || q.Topic == plain.AtOnce
-	}
-	if !slices.ContainsFunc(s.model.Questions, shapes) {
-		return
-	}
-	first, answers := at(2, setupCols+4), s.model.Answers()
-	for i, answer := range answers {
-		s.sheet.Set(first.Add(i, 0), theme.Note, xlsx.Number(answer))
+	first, record := at(2, setupCols+4), s.model.Record()
+	for i, value := range record {
+		s.sheet.Set(first.Add(i, 0), theme.Note, xlsx.Number(value))
 	}
 	s.sheet.Columns(xlsx.Columns{From: first.Col, To: first.Col, Hidden: true})
-	s.sheet.Name(plainlayout.AnswersName, first.Span(len(answers), 1))
+	s.sheet.Name(plainlayout.RecordName, first.Span(len(record), 1))
 }
 
 // print starts each page at a heading where it can, so that no chart is cut in two.

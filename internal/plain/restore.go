@@ -1,0 +1,106 @@
+package plain
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/system"
+)
+
+// A workbook keeps the formulas that it was exported with, whatever is typed into
+// it later. This file gives such a model back.
+
+// Record gives what Restore needs besides the clock: which times were chosen, the
+// time between saved rows, and the answers to the Questions.
+func (m *Model) Record() []float64 {
+	chosen := 0
+	for i, isChosen := range m.chosen {
+		if isChosen {
+			chosen |= 1 << i
+		}
+	}
+	return append([]float64{float64(chosen), m.Clock.Every}, m.answers()...)
+}
+
+// Restore gives a model the equations that it had when Record was called, with
+// the file's own numbers. Of the times in c, it takes Start, Stop and DT.
+func Restore(written *draft.Draft, c Changes, record []float64) (*Model, error) {
+	if len(record) < 2 {
+		return nil, errors.New("the record of the export has lost some rows")
+	}
+	c.Every = &record[1]
+	m, err := unbuilt(written, c)
+	if err != nil {
+		return nil, err
+	}
+	for i := range m.chosen {
+		m.chosen[i] = int(record[0])&(1<<i) != 0
+	}
+	return lower(m, record[2:])
+}
+
+// RestoreLegacy does the same for a Legacy draft, of which there is no record. m
+// has the file's own numbers, and c the constants that are Fixed.
+func (m *Model) RestoreLegacy(c Changes) (*Model, error) {
+	c.Every = &m.Clock.Every
+	changed, err := m.Changed(c)
+	if err != nil {
+		return nil, err
+	}
+	// The file alone lowered the order of Vensim's delays. A constant that it had not lowered could be set.
+	answers := changed.answers()
+	for i, q := range m.Questions {
+		if q.Topic != Stages {
+			continue
+		}
+		answers[i] = q.Value
+		if order := q.Fixes; order.Op == expr.Name && slices.Equal(m.Vars[order.Slot].Values, []float64{q.Value}) {
+			answers[i] = changed.Vars[order.Slot].Values[0]
+		}
+	}
+	return lower(changed, answers)
+}
+
+// Outgrown says what the equations cannot follow, in a model whose numbers have
+// been replaced. It gives "" if they follow all.
+func (m *Model) Outgrown() string {
+	answers, _ := m.answer(m.Questions) // a run that cannot start is reported when it is made
+	for i, value := range answers {
+		if q := m.Questions[i]; math.Abs(value-q.Value) > 5e-10 && q.Otherwise != "" {
+			return q.Otherwise
+		}
+	}
+	return ""
+}
+
+// Rebuilt builds another reading of the model's file, with the model's clock and
+// each of its numbers that is not the file's.
+func (m *Model) Rebuilt(written *draft.Draft) (*Model, error) {
+	clock := m.Clock
+	c := Changes{Inputs: map[string]float64{}, AnyValue: true, Start: &clock.Start, Stop: &clock.Stop, DT: &clock.DT, Method: clock.Method}
+	for slot, detail := range m.Details {
+		if detail.Input == system.None || m.Vars[slot].Implied {
+			continue
+		}
+		name, graph := m.Vars[slot].Name, m.Details[detail.Input].Graph
+		if graph == nil {
+			if own, _ := expr.Literal(detail.Def.Eq.Tree); own != m.Vars[detail.Input].Values[0] {
+				c.Inputs[name] = m.Vars[detail.Input].Values[0]
+			}
+			continue
+		}
+		for i := range graph.X {
+			c.Inputs[fmt.Sprintf("%s.x[%d]", name, i)] = graph.X[i]
+			c.Inputs[fmt.Sprintf("%s.y[%d]", name, i)] = graph.Y[i]
+		}
+	}
+	other, err := BuildWith(written, c)
+	if err != nil || m.Seed == system.None {
+		return other, err
+	}
+	return other.WithSeed(int(m.Vars[m.Seed].Values[0]))
+}
