@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/compare/diagnose"
@@ -119,7 +118,7 @@ func (rs Results) In(terms message.Terms) Results {
 		rs[i], r.Notes, r.Findings, r.Alternatives = r, slices.Clone(r.Notes), worded(r.Findings, terms), slices.Clone(r.Alternatives)
 		for n, note := range r.Notes {
 			text := note.In(terms) // a note on the start begins in lower case
-			r.Notes[n] = message.New("%s", strings.ToUpper(text[:1])+text[1:])
+			r.Notes[n] = message.New("%s", message.Capitalize(text))
 		}
 		for n, a := range r.Alternatives {
 			r.Alternatives[n].Findings = worded(a.Findings, terms)
