@@ -44,6 +44,7 @@ func (r *Result) addPlainNotes(m *plain.Model, o Options) {
 	note(len(p.Absent) > 0, "Not in the file: %s.", message.Some(p.Absent, listed))
 	note(len(gaps) > 0, "Blank at some times, where they are not compared: %s.", message.Some(gaps, listed))
 	note(len(fewerDigits) > 0, "Shown with fewer digits than the rest: %s.", message.Some(fewerDigits, listed))
+	note(found.Run.MeanFlows, "Each flow is read as its mean over the step before, as Stella reports it with Runge-Kutta.")
 	note(len(p.Coarse) > 0, "The file has too few digits to judge %s.", message.Some(p.Coarse, listed))
 	note(r.Match && found.Drift != nil && found.Single, "The last digits differ in places, by no more than single precision explains.")
 	note(found.Model.Clock.Steps() > m.Clock.Steps(), "The model stops at time %s, and was run on to the file's last time.", expr.Format(stop))

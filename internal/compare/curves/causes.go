@@ -42,23 +42,34 @@ type search struct {
 // only with an allowance for its arithmetic, it looks for another DT or method
 // that needs none.
 func (j *Judgment) Diagnose(ctx context.Context) (diagnose.Diagnosis, error) {
-	s := &search{Judgment: j, ctx: ctx, strict: j.Agrees(), budget: 4 * limit.SearchSteps}
+	// Rounding can push a stock the same way at every step, just as another constant would.
+	mayBeRight := j.First == nil && j.Stray < 0 && j.fitsSingle()
+	s := &search{Judgment: j, ctx: ctx, strict: j.Agrees() || mayBeRight, budget: 4 * limit.SearchSteps}
+	s.tryAll()
+	if means := withMeanFlows(j.Run, j.Model.Clock.Method); means != nil && len(s.found) == 0 && !s.strict {
+		s.Judgment = new(*j)
+		s.Run = means
+		s.tryAll()
+	}
+	return s.diagnosis(), ctx.Err()
+}
+
+func (s *search) tryAll() {
 	if !s.strict && s.statedConstants() {
-		return s.diagnosis(), ctx.Err()
+		return
 	}
 	s.methods()
-	s.dts(j.Model.Clock.Method)
+	s.dts(s.Model.Clock.Method)
 	if !s.strict {
 		s.shifts()
 		s.uniflows()
 		s.constants()
 	}
 	for _, method := range methods {
-		if len(s.found) == 0 && method != j.Model.Clock.Method && !s.strict {
+		if len(s.found) == 0 && method != s.Model.Clock.Method && !s.strict {
 			s.dts(method)
 		}
 	}
-	return s.diagnosis(), ctx.Err()
 }
 
 func (s *search) diagnosis() diagnose.Diagnosis {
@@ -92,13 +103,13 @@ const setUpSteps = 300
 // isNear tests a model cheaply, and stops at the first value that is far off.
 func (s *search) isNear(j *Judgment, m *plain.Model) bool {
 	steps := 0
-	err := j.each(s.ctx, m, nil, func(row int, r *plain.Run) error {
-		steps = r.Step()
+	err := j.each(s.ctx, m, nil, func(row int, values []float64) error {
+		steps = j.steps[row]
 		for _, c := range j.Columns {
 			// A column's own digits may be the coarser ones.
 			p := c.Values[row]
 			near := max(c.slack[row], halfUnit(min(p.Place, max(0, p.Decade()+1-timetable.FewestDigits)))) + maxDrift*(c.largest+j.largest/100)
-			if math.Abs(p.X-r.Values[c.Var.Slot]) > near {
+			if math.Abs(p.X-values[c.Var.Slot]) > near {
 				return errEnough
 			}
 		}
@@ -120,7 +131,7 @@ func (s *search) reproduces(m *plain.Model, run *runfile.PlainRun) bool {
 	if j.Stray >= 0 || !s.isNear(j, m) || !s.spend(j.work()) {
 		return false
 	}
-	j, err := Judge(s.ctx, m, run, nil)
+	j, err := judge(s.ctx, m, run, nil)
 	if err != nil || !j.Agrees() || s.strict && j.Drift != nil {
 		return false
 	}
@@ -147,7 +158,10 @@ func (s *search) methods() {
 		if clock := s.Model.Clock; method != clock.Method && (s.Run.Method == "" || s.Run.Method == method) && s.spend(0) {
 			clock.Method = method
 			m, err := s.Model.WithClock(clock)
-			s.try(m, err, s.Run, otherMethod(method))
+			means := withMeanFlows(s.Run, method)
+			if !s.try(m, err, s.Run, otherMethod(method)) && means != nil {
+				s.try(m, err, means, otherMethod(method))
+			}
 		}
 	}
 }

@@ -24,18 +24,27 @@ func shorten(x float64, digits int) float64 {
 func (j *Judgment) Stated() map[*system.Var]float64 {
 	stated := map[*system.Var]float64{}
 	for _, c := range j.Columns {
-		input := j.Model.Details[c.Var.Slot].Input
-		if c.Var.Kind == system.Constant {
-			input = c.Var.Slot
-		}
-		if input == system.None || j.Model.Vars[input].Kind != system.Constant || j.steps[0] != 0 && c.Var.Kind != system.Constant || c.Differing == 0 {
+		input := j.inputOf(c)
+		if input == nil || c.Differing == 0 {
 			continue
 		}
 		if x := c.Values[0].X; expr.Finite(x) && math.Abs(x-c.Want[0]) > c.slack[0]+noise(x, true) {
-			stated[j.Model.Vars[input]] = x
+			stated[input] = x
 		}
 	}
 	return stated
+}
+
+// inputOf gives the constant that a column's first row shows, or nil.
+func (j *Judgment) inputOf(c *Column) *system.Var {
+	if c.Var.Kind == system.Constant {
+		return j.Model.Vars[c.Var.Slot]
+	}
+	input := j.Model.Details[c.Var.Slot].Input
+	if input == system.None || j.Model.Vars[input].Kind != system.Constant || j.steps[0] != 0 {
+		return nil
+	}
+	return j.Model.Vars[input]
 }
 
 func (s *search) tryConstants(values, old map[string]float64) bool {
@@ -43,13 +52,17 @@ func (s *search) tryConstants(values, old map[string]float64) bool {
 	if err != nil {
 		return false
 	}
+	return s.try(m, nil, s.Run, otherConstants(values, old))
+}
+
+func otherConstants(values, old map[string]float64) diagnose.Finding {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		parts = append(parts, fmt.Sprintf("%s is %s, and not %s", name, expr.Format(values[name]), expr.Format(old[name])))
 	}
 	f := finding(diagnose.OtherRule, "The run matches if %s.", message.List(parts, "and"))
 	f.Constants = values
-	return s.try(m, nil, s.Run, f)
+	return f
 }
 
 func (s *search) statedConstants() bool {
@@ -57,7 +70,49 @@ func (s *search) statedConstants() bool {
 	for v, x := range s.Stated() {
 		values[v.Name], old[v.Name] = x, v.Values[0]
 	}
-	return len(values) > 0 && s.tryConstants(values, old)
+	if len(values) == 0 {
+		return false
+	}
+	if !s.tryConstants(values, old) && s.fitsRounded(values) {
+		f := otherConstants(values, old)
+		f.Detail = message.New("%s The file may have rounded those values.", f.Detail)
+		s.found = append(s.found, []diagnose.Finding{f})
+	}
+	return len(s.found) > 0
+}
+
+// fitsRounded reports whether the file agrees with the constants that it shows, once each
+// value is allowed as much as the rounding of those constants moves it.
+func (s *search) fitsRounded(constants map[string]float64) bool {
+	m, err := s.Model.Changed(plain.Changes{Inputs: constants, AnyValue: true})
+	if err != nil || s.Run.Exact || !s.spend((len(constants)+1)*s.work()) {
+		return false
+	}
+	j, err := judge(s.ctx, m, s.Run, nil)
+	if err != nil {
+		return false
+	}
+	for _, shown := range s.Columns {
+		input := s.inputOf(shown)
+		if input == nil || constants[input.Name] != shown.Values[0].X || shown.Differing == 0 {
+			continue
+		}
+		moved, err := m.Changed(plain.Changes{Inputs: map[string]float64{input.Name: shown.Values[0].X + shown.slack[0]}, AnyValue: true})
+		if err != nil || j.each(s.ctx, moved, nil, j.widenSlack) != nil {
+			return false
+		}
+	}
+	j.First, j.Doubt = nil, nil
+	j.tally(j.margins(s.ctx))
+	return j.Agrees()
+}
+
+// widenSlack allows for a run with these values. More than a hundredth could hide a second mistake.
+func (j *Judgment) widenSlack(row int, values []float64) error {
+	for _, c := range j.Columns {
+		c.slack[row] += min(math.Abs(values[c.Var.Slot]-c.Want[row]), c.largest/100)
+	}
+	return nil
 }
 
 // constants looks for a value of one input, or of one point of a graph, that reproduces the file.
@@ -158,10 +213,10 @@ func (s *search) residuals(name string, x float64, rows int) (residuals []float6
 	if err != nil || !s.spend(part.work()+setUpSteps*len(m.Vars)) {
 		return nil
 	}
-	if part.each(s.ctx, m, nil, func(row int, r *plain.Run) error {
+	if part.each(s.ctx, m, nil, func(row int, values []float64) error {
 		for _, c := range s.Columns {
 			if p := c.Values[row]; expr.Finite(p.X) {
-				residuals = append(residuals, (r.Values[c.Var.Slot]-p.X)/(c.slack[row]+1e-7*c.largest+1e-12))
+				residuals = append(residuals, (values[c.Var.Slot]-p.X)/(c.slack[row]+1e-7*c.largest+1e-12))
 			}
 		}
 		return nil

@@ -62,8 +62,8 @@ type Column struct {
 }
 
 // maxDrift is the share of a variable's size beyond which an error of
-// arithmetic is no longer told from a mistake.
-const maxDrift = 1e-4
+// arithmetic is no longer told from a mistake. maxDriftOfChange is that share of its span.
+const maxDrift, maxDriftOfChange = 1e-4, 1e-3
 
 func newJudgment(m *plain.Model, run *runfile.PlainRun) (*Judgment, error) {
 	j := &Judgment{Model: m, Run: run, Stray: -1}
@@ -104,14 +104,20 @@ func newJudgment(m *plain.Model, run *runfile.PlainRun) (*Judgment, error) {
 var errEnough = errors.New("enough")
 
 // each runs a model with the judgment's clock, and visits the rows of the file that it has a step for.
-func (j *Judgment) each(ctx context.Context, m *plain.Model, round func(float64) float64, visit func(row int, r *plain.Run) error) error {
+// It gives visit the values that the row should show, by slot.
+func (j *Judgment) each(ctx context.Context, m *plain.Model, round func(float64) float64, visit func(row int, values []float64) error) error {
 	r, err := m.BeginRounded(round)
+	stages := j.flowStages(m)
+	var means map[int]float64
 	for row, step := range j.steps {
 		for err == nil && r.Step() < step {
+			if stages != nil && r.Step() == step-1 {
+				means = meanFlows(r, stages)
+			}
 			err = cmp.Or(ctx.Err(), r.Advance())
 		}
 		if err == nil && step >= 0 {
-			err = visit(row, r)
+			err = visit(row, withMeans(r.Values, means))
 		}
 	}
 	return err
@@ -119,6 +125,25 @@ func (j *Judgment) each(ctx context.Context, m *plain.Model, round func(float64)
 
 // Judge compares a run with a model. progress, unless nil, counts the file's times.
 func Judge(ctx context.Context, m *plain.Model, run *runfile.PlainRun, progress func(done, total int)) (*Judgment, error) {
+	j, err := judge(ctx, m, run, progress)
+	if means := withMeanFlows(run, m.Clock.Method); err == nil && !j.Agrees() && means != nil {
+		other, err := judge(ctx, m, means, nil)
+		if err != nil || other.Agrees() || other.differing() < j.differing() {
+			return other, err
+		}
+	}
+	return j, err
+}
+
+func (j *Judgment) differing() (values int) {
+	for _, c := range j.Columns {
+		values += c.Differing
+	}
+	return values
+}
+
+// judge takes the run's flows only as its MeanFlows says.
+func judge(ctx context.Context, m *plain.Model, run *runfile.PlainRun, progress func(done, total int)) (*Judgment, error) {
 	j, err := newJudgment(m, run)
 	if err != nil {
 		return nil, err
@@ -129,9 +154,9 @@ func Judge(ctx context.Context, m *plain.Model, run *runfile.PlainRun, progress 
 	for _, c := range j.Columns {
 		c.Want = slices.Repeat([]float64{math.NaN()}, len(run.Times))
 	}
-	if err := j.each(ctx, j.Model, nil, func(row int, r *plain.Run) error {
+	if err := j.each(ctx, j.Model, nil, func(row int, values []float64) error {
 		for _, c := range j.Columns {
-			c.Want[row] = r.Values[c.Var.Slot]
+			c.Want[row] = values[c.Var.Slot]
 		}
 		if progress != nil {
 			progress(row+1, len(run.Times))
@@ -171,7 +196,7 @@ func (c *Column) exceeds(slack []float64) bool {
 func (j *Judgment) tally(margins [][]float64) {
 	differing := map[int]bool{}
 	for i, c := range j.Columns {
-		drift := maxDrift * c.largest
+		drift := min(maxDrift*c.largest, maxDriftOfChange*c.span())
 		if !slices.ContainsFunc(c.Want, func(x float64) bool { return math.Abs(x) > 1e-9*j.largest }) {
 			drift = maxDrift * j.largest // it is 0 throughout, as a difference of equal amounts is
 		}
@@ -218,13 +243,28 @@ func (j *Judgment) Agrees() bool { return j.First == nil && j.Doubt == nil && j.
 
 // Moves reports whether the model's variable changes over the file's times.
 func (c *Column) Moves() bool {
-	low, high := math.Inf(1), math.Inf(-1)
+	low, high := c.extent()
+	return high-low > 1e-9*max(-low, high)
+}
+
+// span is what an error is measured against. For a stock, and an auxiliary that may
+// follow one, it is the change, since that shows the flows. Otherwise it is the size.
+func (c *Column) span() float64 {
+	low, high := c.extent()
+	if c.Moves() && c.Var.Kind != system.Flow {
+		return high - low
+	}
+	return max(-low, high)
+}
+
+func (c *Column) extent() (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
 	for _, x := range c.Want {
 		if !math.IsNaN(x) {
 			low, high = min(low, x), max(high, x)
 		}
 	}
-	return high-low > 1e-9*max(-low, high)
+	return low, high
 }
 
 // DropHidden leaves out the variables that the model's file does not have.

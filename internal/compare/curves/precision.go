@@ -8,7 +8,6 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/input/timetable"
-	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -106,9 +105,9 @@ func (j *Judgment) margins(ctx context.Context) [][]float64 {
 	}
 	for n := range runs {
 		// A run that fails says nothing of the rows after that.
-		_ = j.each(ctx, j.Model, rounder(bits, n, j.Model.Seed != system.None), func(row int, r *plain.Run) error {
+		_ = j.each(ctx, j.Model, rounder(bits, n, j.Model.Seed != system.None), func(row int, values []float64) error {
 			for i, c := range j.Columns {
-				margins[i][row] = max(margins[i][row], safety*math.Abs(r.Values[c.Var.Slot]-c.Want[row]))
+				margins[i][row] = max(margins[i][row], safety*math.Abs(values[c.Var.Slot]-c.Want[row]))
 			}
 			return nil
 		})
@@ -150,30 +149,40 @@ func rounder(bits, seed int, draws bool) func(float64) float64 {
 func (j *Judgment) Coarse() (names []string, hopeless bool) {
 	var judged, shownRounded, leansOnRounding bool
 	for _, c := range j.Columns {
-		low, high, slack := math.Inf(1), math.Inf(-1), 0.0
+		var slack, furthest float64
 		for row, want := range c.Want {
-			if x := c.Values[row].X; !math.IsNaN(x + want) {
-				if low, high = min(low, want), max(high, want); math.Abs(x-want) > noise(x, j.Single)+1e-12*j.largest {
-					slack = max(slack, c.slack[row])
-				}
+			x := c.Values[row].X
+			if math.Abs(x-want) > noise(x, j.Single)+1e-12*j.largest {
+				slack = max(slack, c.slack[row])
+			}
+			if math.Abs(x-want) > 1e-12*j.largest {
+				furthest = max(furthest, math.Abs(x-want))
 			}
 		}
-		size := max(-low, high)
-		moves := c.Moves()
-		if moves && c.Var.Kind == system.Stock {
-			size = high - low // it is the changes that show its flows
-		}
-		// The digits must show a twentieth of that.
-		if slack > size/20 {
+		// The digits must show a twentieth of the span, and single precision a hundredth.
+		if slack > c.span()/20 || slack == 0 && furthest > c.span()/100 {
 			names = append(names, c.Var.Name)
-		} else if moves {
+		} else if c.Moves() {
 			judged = true
 		}
 		shownRounded = shownRounded || c.looksRounded(c.slack)
+		low, high := c.extent()
 		leansOnRounding = leansOnRounding || slack > max(-low, high)/1000
 	}
 	// Short numbers may be exact, so much rounding is allowed only if the file shows that it rounds.
 	return names, len(names) > 0 && !judged || leansOnRounding && !shownRounded
+}
+
+// fitsSingle reports whether each of the file's values is one that single precision can hold.
+func (j *Judgment) fitsSingle() bool {
+	for _, c := range j.Columns {
+		for _, p := range c.Values {
+			if math.Abs(p.X-float64(float32(p.X))) > 2*halfUnit(p.Place) {
+				return false
+			}
+		}
+	}
+	return j.Single
 }
 
 // MayBeExact reports whether a file that is too coarse, if it was rounded, may

@@ -30,6 +30,8 @@ type PlainRun struct {
 	Series   []Series
 	// Exact says that the values are stored in full, and not printed.
 	Exact bool
+	// MeanFlows says that a flow, after the start, is its mean over the step before.
+	MeanFlows bool
 	// Unplaced are the headings that name nothing in the model.
 	Unplaced []string
 	// DT, Method and Seed are what the file says of itself, or zero.
