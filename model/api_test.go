@@ -124,6 +124,16 @@ func TestCompareExplainsAPlainModel(t *testing.T) {
 	}
 }
 
+func TestCompareRunsAModelFile(t *testing.T) {
+	const key = "format = 2\ntime = { stop = 2 }\nstocks.x = 1\nflows.f = { to = 'x', equation = '2 * x' }\n"
+	handIn := strings.NewReader(strings.Replace(key, "2 * x", "1 + x", 1))
+	o := model.Options{Model: "key.toml", Files: fstest.MapFS{"key.toml": {Data: []byte(key)}}, Input: handIn}
+	v, err := model.Compare(t.Context(), model.CompareOptions{Options: o}, "-")
+	if err != nil || v[0].First == nil || v[0].First.Variable != "f" || v[0].First.Time == 0 {
+		t.Errorf("got %+v, %v; want f to depart after the start", v, err)
+	}
+}
+
 func TestWorkbookWarnsOfRounding(t *testing.T) {
 	const file = "format = 2\n[stocks]\nx = 200\n[flows]\nf = { to = 'x', equation = 'INT(x * 0.29)' }\n"
 	for m, want := range map[*model.Model]int{

@@ -55,8 +55,8 @@ type Difference struct {
 	VariableExplanation *VariableExplanation
 }
 
-// Compare checks other programs' output against a model, and gives a verdict
-// for each run in it. It reads all that "lifesheet compare" does. Paths are
+// Compare checks other programs' output, or model files, against a model, and gives a
+// verdict for each run. It reads all that "lifesheet compare" does. Paths are
 // opened as Options.Model is, and "-" is read from Options.Input.
 func Compare(ctx context.Context, o CompareOptions, paths ...string) ([]Verdict, error) {
 	if len(paths) == 0 {

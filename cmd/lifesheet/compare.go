@@ -23,12 +23,16 @@ The board's size and the start come from the file unless flags give them, and
 With a plain model as --model, columns are found by name, and the first
 variable that departs is shown with its equation. --stop ends that early.
 
+A FILE may be a model: TOML, XMILE or Vensim. It is run as it stands, so flags
+such as --set and --dt change only the model that it is compared with.
+
 The exit status is 0 for a match, 1 for a difference and 2 for an error.`,
 		Example: `  lifesheet compare stella.csv
   python life.py | lifesheet compare - --edges wrap
   lifesheet compare start.rle later.mc
   lifesheet compare life.xlsx
   lifesheet compare vensim.tab --model sir.mdl
+  lifesheet compare handins --model key.stmx
   lifesheet compare stella.csv --report differences.xlsx`,
 		Args: arguments(1, -1),
 	}

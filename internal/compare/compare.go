@@ -4,6 +4,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -16,6 +17,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/modelfile/vensim"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -69,7 +71,7 @@ func Files(ctx context.Context, paths []string, o Options) (Results, error) {
 			results = append(results, base.workbook(ctx, book)...)
 		}
 		for _, j := range jobs {
-			if len(j.run.Frames) == 1 {
+			if len(j.run.Frames) == 1 && j.run.Layout != runfile.ModelLayout {
 				boards = append(boards, j)
 			} else {
 				whole = append(whole, j)
@@ -110,7 +112,9 @@ func Files(ctx context.Context, paths []string, o Options) (Results, error) {
 		})
 	}
 	slices.SortStableFunc(results, func(a, b *Result) int { return place(a) - place(b) })
-	if !slices.ContainsFunc(results, func(r *Result) bool { return r.Err == nil }) {
+	// A class of plain runs keeps its summary, even if none gets a verdict.
+	isClass := base.plain != nil && len(paths) > 1
+	if !isClass && !slices.ContainsFunc(results, func(r *Result) bool { return r.Err == nil }) {
 		return nil, results.Err()
 	}
 	return results, nil
@@ -177,7 +181,11 @@ func (j job) model(ctx context.Context) (*sim.Setup, error) {
 }
 
 func (j job) open(path string) (*input.File, error) {
-	return input.Options{Encoding: j.Encoding}.OpenOrRead(j.Files, path, j.Input)
+	f, err := input.Options{Encoding: j.Encoding}.OpenOrRead(j.Files, path, j.Input)
+	if err != nil {
+		return nil, cmp.Or(vensim.RefuseBinary(path), err)
+	}
+	return f, nil
 }
 
 func (j job) read(ctx context.Context, f *input.File) ([]job, *runfile.Workbook, error) {
@@ -201,7 +209,7 @@ func (j job) read(ctx context.Context, f *input.File) ([]job, *runfile.Workbook,
 			return nil, nil, err
 		}
 	}
-	runs, err := reader.Read(f)
+	runs, err := reader.Read(ctx, f)
 	jobs := make([]job, len(runs))
 	for i, run := range runs {
 		jobs[i] = j

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/export"
 	"github.com/lifesheet/lifesheet/internal/compare"
+	"github.com/lifesheet/lifesheet/internal/request"
 )
 
 // On a board of 2 by 3, A1 A2 B1 becomes the block A1 A2 B1 B2.
@@ -183,7 +184,7 @@ equation = "RATE * (NEIGHBORS(heat) - 4 * heat)"
 
 func TestSmallValuesMayShowMoreDecimals(t *testing.T) {
 	t.Parallel()
-	o := compare.Options{Request: choices{Model: save(t, "m.toml", diffusion)[0], Cells: []string{"A1=1.23456", "A5=0.0012345"}}}
+	o := compare.Options{Request: choices{Model: save(t, "m.toml", diffusion)[0], Cells: []string{"A1=1.23456", "A5=0.0012345"}, Generations: request.StartOnly}}
 	const start = "time,A1,A2,A3,A4,A5,A6,A7,A8\n0,1.23,0,0,0,0.00123,0,0,0\n"
 	check(t, outcome(compareText(t, start, o)), "match")
 	check(t, outcome(compareText(t, strings.Replace(start, "0.00123", "0.00125", 1), o)), "0: A5; *")

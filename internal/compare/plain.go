@@ -73,7 +73,7 @@ func (j job) plainFile(ctx context.Context, f *input.File) (Results, error) {
 			return nil, message.Errorf("%s: the workbook holds the model %s, not %s; leave out %s", f.Name, book.Setup.Model.Name, j.plain.Name, message.Model)
 		}
 	}
-	runs, err := runfile.ReadPlain(j.plain.Model, f)
+	runs, err := runfile.ReadPlain(ctx, j.plain.Model, f)
 	return j.plainRuns(ctx, j.plain, runs), err
 }
 
@@ -116,7 +116,7 @@ func (j job) plainRun(ctx context.Context, p *request.Plain, run *runfile.PlainR
 		r.Constants = append(r.Constants, runfile.Constant{Name: "DT", File: stated, Model: m.Clock.DT})
 	}
 	if r.Match = r.First == nil && len(r.Constants) == 0; r.Match {
-		if err := j.checkPlainMatch(r); err != nil {
+		if err := cmp.Or(j.checkPlainMatch(r), j.checkWholeModel(m, r), j.checkChangeShown(ctx, r)); err != nil {
 			return nil, err
 		}
 	}
@@ -229,11 +229,11 @@ func (j job) checkPlainMatch(r *Result) error {
 	r.Plain.Coarse = append(r.Plain.Coarse, coarse...)
 	clock, times := found.Model.Clock, found.Run.Times
 	switch doubt := found.Doubt; {
-	case doubt != nil && doubt.Row > 0:
-		return message.Errorf("%s: the file is too coarse to judge from time %s on, where %s departs: the model magnifies errors of rounding that much. "+
+	case doubt != nil && doubt.Row > 1:
+		return message.Errorf("%s: the file is too coarse to judge from time %s on, where %s departs: errors of rounding can grow that large in this model. "+
 			"All agrees before that; to compare only that part, use %s", r.File, expr.Format(times[doubt.Row]), doubt.Var.Name, message.Stop.Is(expr.Format(times[doubt.Row-1])))
 	case doubt != nil:
-		return fmt.Errorf("%s: the file is too coarse to judge, since rounding alone can change %s entirely", r.File, doubt.Var.Name)
+		return fmt.Errorf("%s: the file is too coarse to judge, since rounding alone can move %s as far as it departs", r.File, doubt.Var.Name)
 	case hopeless:
 		return fmt.Errorf("%s: the file is too coarse to judge, since its rounding could hide a mistake; save it with more digits", r.File)
 	case !slices.ContainsFunc(found.Columns, func(c *curves.Column) bool { return c.Compared > 0 }):
@@ -247,4 +247,34 @@ func (j job) checkPlainMatch(r *Result) error {
 		}
 	}
 	return nil
+}
+
+// checkWholeModel refuses to call a model's file a match if part of it went unseen.
+// A table may leave out a stock or stop early, since its author chose what to save.
+func (j job) checkWholeModel(m *plain.Model, r *Result) error {
+	if r.Layout != runfile.ModelLayout {
+		return nil
+	}
+	for _, name := range r.Plain.Absent {
+		if m.Named(name).Kind == system.Stock {
+			return fmt.Errorf("%s: has no stock named %s; what could be compared agrees, so give its stocks the model's names", r.File, name)
+		}
+	}
+	if last := expr.Format(r.Times.Last); r.Times.Last < m.Clock.Time(m.Clock.Steps())-m.Clock.DT/2 {
+		return message.Errorf("%s: stops early, at time %s; all agrees up to there, and to compare only that part, use %s", r.File, last, message.Stop.Is(last))
+	}
+	return nil
+}
+
+// checkChangeShown refuses to call a run a match if nothing that changes was compared.
+func (j job) checkChangeShown(ctx context.Context, r *Result) error {
+	found := r.Plain.judgment
+	among := found.Model.Variables()
+	if j.Variable != "" {
+		among = []*system.Var{found.Columns[0].Var}
+	}
+	if v := found.Unseen(ctx, among); v != nil {
+		return fmt.Errorf("%s: nothing that changes was compared; the file needs %s, by that name, with values that show its changes", r.File, v.Name)
+	}
+	return ctx.Err()
 }

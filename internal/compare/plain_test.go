@@ -245,6 +245,77 @@ func TestPrecisionIsNoExcuse(t *testing.T) {
 	}
 }
 
+func TestLargeSlowStock(t *testing.T) {
+	const model = "format = 2\ntime = { stop = 10, dt = 0.01 }\nconstants.r = %g\nstocks.P = 1e6\nauxiliaries.total = 'P + 5'\n" +
+		"flows.growth = { to = 'P', equation = 'r * P' }\n"
+	double := func(x float64) float64 { return x }
+	single := func(x float64) float64 { return float64(float32(x)) }
+	for _, c := range []struct {
+		name, heading       string
+		rate, factor, added float64
+		round               func(float64) float64
+		want                string
+	}{
+		{"right", "P", 1e-4, 1, 0, double, "match"},
+		{"a tenth too fast", "P", 1e-4, 1.1, 0, double, "differ"},
+		{"a tenth too fast, in an auxiliary", "total", 1e-4, 1.1, 5, double, "differ"},
+		{"too fast by less than single precision holds", "P", 5e-8, 1.1, 0, double, "too coarse"},
+		{"right, but rounded to the rate 0.0001", "P", 1.02e-4, 1, 0, single, "too coarse"},
+	} {
+		table := []byte("time," + c.heading + "\n")
+		stock := 1e6
+		for time := range 11 {
+			table = fmt.Appendf(table, "%d,%.2f\n", time, stock+c.added)
+			for range 100 {
+				stock = c.round(stock + 0.01*c.rate*c.factor*stock)
+			}
+		}
+		r, err := comparePlain(t, fmt.Sprintf(model, c.rate), table)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = map[bool]string{true: "match", false: "differ"}[r.Match]
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestAMatchNeedsAChange(t *testing.T) {
+	const model = `format = 2
+time = { stop = 2, dt = 1 }
+constants.rate = %g
+stocks.P = 1000
+auxiliaries = { season = "%s", felt = "SMTH1(season, 1)", twice = "2 * P" }
+flows.births = { to = "P", equation = "rate * P" }`
+	for _, c := range []struct {
+		name          string
+		rate          float64
+		season, table string
+		unseen        string
+	}{
+		{"a constant", 0.1, "TIME", "time,Pop,rate 0,7,0.1 1,900,0.1", "P"},
+		{"an input of time", 0.1, "TIME", "time,season 0,0 1,1 2,2", "P"},
+		{"its smooth", 0.1, "TIME", "time,felt 0,0 1,0 2,1", "P"},
+		{"the first row", 0.1, "TIME", "time,P,births 0,1000,100", "P"},
+		{"a flow in the first row", 0.1, "TIME", "time,season,births 0,0,100 1,1, 2,2,", "P"},
+		{"a stock with too few digits", 1e-6, "TIME", "time,season,P 0,0,1000.00 1,1,1000.00 2,2,1000.00", "P"},
+		{"only an auxiliary changes, and is absent", 0, "TIME", "time,P 0,1000 2,1000", "season"},
+		{"only an auxiliary changes", 0, "TIME", "time,season 0,0 2,2", ""},
+		{"the last row", 0.1, "TIME", "time,P 2,1210", ""},
+		{"what follows from a stock", 0.1, "TIME", "time,twice 0,2000 1,2200", ""},
+		{"nothing ever changes", 0, "3", "time,P 0,1000 2,1000", ""},
+	} {
+		r, err := comparePlain(t, fmt.Sprintf(model, c.rate, c.season), []byte(strings.ReplaceAll(c.table, " ", "\n")))
+		if c.unseen == "" && (err != nil || !r.Match) {
+			t.Errorf("%s: got %+v, %v; want a match", c.name, r, err)
+		}
+		if c.unseen != "" && !strings.Contains(fmt.Sprint(err), "nothing that changes was compared; the file needs "+c.unseen+",") {
+			t.Errorf("%s: got the error %v, want %s unseen", c.name, err, c.unseen)
+		}
+	}
+}
+
 func FuzzPlainTable(f *testing.F) {
 	rows := tank{goal: 5000, orderTime: 2, pipe: 3, start: 10, dt: 0.125}.rows()
 	for layout := range tableLayouts {
@@ -261,7 +332,7 @@ func FuzzPlainTable(f *testing.F) {
 		if err != nil {
 			return
 		}
-		runs, _ := runfile.ReadPlain(m.Model, file)
+		runs, _ := runfile.ReadPlain(t.Context(), m.Model, file)
 		for _, run := range runs {
 			if len(run.Times) == 0 || len(run.Series) == 0 || !slices.IsSorted(run.Times) {
 				t.Errorf("read %+v", run)

@@ -148,7 +148,7 @@ func TestSamplesOfPrintedBoards(t *testing.T) {
 			r := results[0]
 			check(t, fmt.Sprintf("%dx%d, %d times: %s", r.Rows, r.Columns, r.Times.Count, outcome(results, nil)), c.want)
 
-			runs, err := runfile.Reader{Model: life}.Read(&input.File{Name: c.name, Text: string(text)})
+			runs, err := runfile.Reader{Model: life}.Read(t.Context(), &input.File{Name: c.name, Text: string(text)})
 			if err != nil {
 				t.Fatal(err)
 			}

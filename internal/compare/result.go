@@ -209,10 +209,25 @@ func (j job) judge(ctx context.Context, e *diagnose.Evidence, plan planner) (*Re
 	} else if last, chosen := j.last(); chosen && r.Times.Last < float64(last) {
 		err = message.Errorf("%s: time %s is missing: all agrees up to there, but %s asks for %d", r.File, expr.Format(r.Times.Last+1), message.Generations, last)
 	} else {
-		err = cmp.Or(checkGaps(e.Run), r.checkResolution())
+		err = cmp.Or(checkGaps(e.Run), r.checkResolution(), j.checkRulesShown(r))
 	}
 	r.addNotes(j.Options)
 	return r, err
+}
+
+// checkRulesShown refuses to call a board's run a match if no rule has acted in it.
+func (j job) checkRulesShown(r *Result) error {
+	_, chosen := j.last()
+	isCalculated := func(c *Count) bool { return c.kind != system.Stock }
+	switch {
+	case !r.Match:
+	case r.Times.Last == 0 && !chosen && !slices.ContainsFunc(r.Variables, isCalculated):
+		return message.Errorf("%s: the file holds only the start, which agrees; add a later time, or compare just the start with %s",
+			r.File, message.Generations.Is("0"))
+	case r.Layout == runfile.ModelLayout && !j.HasStart() && !r.boardChanges():
+		return fmt.Errorf("%s: no cell ever changes, so its rules cannot be judged; give it a start that changes", r.File)
+	}
+	return nil
 }
 
 func transposed(run *runfile.Run, plan planner) *diagnose.Evidence {
@@ -248,6 +263,11 @@ func (r *Result) findCauses(ctx context.Context, rereadings map[diagnose.Name]*d
 	return err
 }
 
+func (r *Result) boardChanges() bool {
+	boards := slices.Collect(maps.Values(r.boards))
+	return slices.ContainsFunc(boards, func(board []float64) bool { return !slices.Equal(board, boards[0]) })
+}
+
 // addNotes adds what helps to weigh the verdict.
 func (r *Result) addNotes(o Options) {
 	e := r.evidence
@@ -259,9 +279,7 @@ func (r *Result) addNotes(o Options) {
 	if unexplained && s.Model.Streams > 0 && !o.SeedChosen && r.Workbook == nil {
 		run.Note("The model uses chance, so a run matches only with lifesheet's own draws and the same %s.", message.Seed)
 	}
-	boards := slices.Collect(maps.Values(r.boards))
-	changes := slices.ContainsFunc(boards, func(board []float64) bool { return !slices.Equal(board, boards[0]) })
-	if r.First == nil && len(boards) > 1 && !changes {
+	if r.First == nil && len(r.boards) > 1 && !r.boardChanges() {
 		run.Note("No cell ever changes, so the match says little about the rules.")
 	}
 	r.Notes = append(r.Notes, run.Notes...)

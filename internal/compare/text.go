@@ -11,6 +11,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/textboard"
+	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -107,7 +108,11 @@ func (r *Result) verdict() string {
 	case r.Err != nil:
 		return "Cannot compare: " + r.Error
 	case r.Match && r.Plain != nil && len(r.Plain.Unplaced) > 0:
-		return r.File + " matches the model, apart from " + message.Count(len(r.Plain.Unplaced), "column") + " that could not be compared."
+		noun := "column"
+		if r.Layout == runfile.ModelLayout {
+			noun = "variable"
+		}
+		return r.File + " matches the model, apart from " + message.Count(len(r.Plain.Unplaced), noun) + " that could not be compared."
 	case r.Match:
 		return r.File + " matches the model."
 	case r.Plain != nil:

@@ -33,7 +33,7 @@ func judge(t *testing.T, source, table string) *curves.Judgment {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runs, err := runfile.ReadPlain(m, &input.File{Name: "f", Text: strings.ReplaceAll(table, " ", "\n")})
+	runs, err := runfile.ReadPlain(t.Context(), m, &input.File{Name: "f", Text: strings.ReplaceAll(table, " ", "\n")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,6 +117,52 @@ func TestCauses(t *testing.T) {
 	} {
 		if got := causes(t, judge(t, tank, tabulate(water))); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+// tabulateMeans gives a Runge-Kutta run of the tank as Stella does. The mean of its
+// only flow over a step is what the stock has lost. kept is the share left after a step.
+func tabulateMeans(rate, kept float64) string {
+	table := fmt.Sprintf("time,water,drain 0,100,%g", 100*rate)
+	for time := 1.0; time <= 4; time++ {
+		water := 100 * math.Pow(kept, time)
+		table += fmt.Sprintf(" %g,%.8g,%.8g", time, water, water/kept-water)
+	}
+	return table
+}
+
+func TestMeanFlows(t *testing.T) {
+	rk2 := func(r float64) float64 { return 1 - r + r*r/2 }
+	rk4 := func(r float64) float64 { return rk2(r) - r*r*r/6 + r*r*r*r/24 }
+	for method, kept := range map[string]func(float64) float64{"rk2": rk2, "rk4": rk4} {
+		model := strings.Replace(tank, "dt = 1", "dt = 1, method = '"+method+"'", 1)
+		right := tabulateMeans(0.3, kept(0.3))
+		if j := judge(t, model, right); !j.Agrees() || !j.Run.MeanFlows {
+			t.Errorf("%s: the right run differs at %+v", method, j.First)
+		}
+		if j := judge(t, model, right+"9e1"); j.First == nil || j.First.Row != 4 {
+			t.Errorf("%s: a wrong last flow is found at %+v", method, j.First)
+		}
+		if got := causes(t, judge(t, model, tabulateMeans(0.37, kept(0.37)))); got != "other-rule rate=0.37" {
+			t.Errorf("%s: another rate has the causes %q", method, got)
+		}
+		if got := causes(t, judge(t, tank, right)); got != "other-method" {
+			t.Errorf("%s: against Euler's method the causes are %q", method, got)
+		}
+	}
+}
+
+func TestRoundedConstants(t *testing.T) {
+	model := strings.NewReplacer("rate * water", "rate * a * b * water", "stocks.", "constants.a = 1\nconstants.b = 1\nstocks.").Replace(tank)
+	const rate, a, b = 0.1234549, 1.111149, 2.222249
+	for leak, want := range map[float64]int{0: 3, 0.002: 0} {
+		table := "time,water,rate,a,b"
+		for time := range 30 {
+			table += fmt.Sprintf(" %d,%.5g,%.5g,%.5g,%.5g", time, 100*math.Pow(1-rate*a*b-leak, float64(time)), rate, a, b)
+		}
+		if got := causes(t, judge(t, model, table)); strings.Count(got, "=") != want {
+			t.Errorf("with a leak of %g: got %q, want %d constants", leak, got, want)
 		}
 	}
 }

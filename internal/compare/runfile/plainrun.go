@@ -2,6 +2,7 @@ package runfile
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -48,9 +49,11 @@ type Series struct {
 }
 
 // ReadPlain gives the runs of a plain model in a file.
-func ReadPlain(m *plain.Model, f *input.File) ([]*PlainRun, error) {
+func ReadPlain(ctx context.Context, m *plain.Model, f *input.File) ([]*PlainRun, error) {
 	names := newPlainNames(m)
 	switch head := strings.TrimSpace(f.Text[:min(len(f.Text), 200)]); {
+	case isModel(f):
+		return readPlainModel(ctx, names, f)
 	case markup.MatchString(head):
 		return nil, fmt.Errorf("%s: is a web page or XML, not a run; run the model and export its table", f.Name)
 	case isJSON(head):

@@ -1,11 +1,12 @@
 // Package runfile reads the runs that other programs save: tables, lists,
 // printed boards, NetLogo and Golly files, and lifesheet's own formats. It
 // tells them apart by content, and asks the model only for its names and
-// symbols. It does not run the model or judge the values.
+// symbols. It runs a file that is itself a model, and judges no values.
 package runfile
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -83,7 +84,10 @@ var errNoRun = errors.New("nothing to compare: found no cell names such as B4 or
 
 // Read gives the runs in a file: one, or more if it has several sheets or
 // numbered runs. A missing or unreadable value is an error.
-func (r Reader) Read(f *input.File) ([]*Run, error) {
+func (r Reader) Read(ctx context.Context, f *input.File) ([]*Run, error) {
+	if isModel(f) {
+		return r.readModel(ctx, f)
+	}
 	runs, err := r.read(f)
 	if errors.Is(err, errNoRun) {
 		err = fmt.Errorf("%s: %w", f.Name, errNoRun)

@@ -20,7 +20,7 @@ func readBoards(t *testing.T, text string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runs, err := runfile.Reader{Model: m}.Read(&input.File{Name: "f", Text: text})
+	runs, err := runfile.Reader{Model: m}.Read(t.Context(), &input.File{Name: "f", Text: text})
 	if err != nil {
 		return err.Error()
 	}
@@ -96,7 +96,7 @@ func readPlain(t *testing.T, text string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runs, err := runfile.ReadPlain(m, &input.File{Name: "f", Text: text})
+	runs, err := runfile.ReadPlain(t.Context(), m, &input.File{Name: "f", Text: text})
 	if err != nil {
 		return err.Error()
 	}
