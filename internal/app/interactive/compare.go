@@ -84,6 +84,9 @@ func (s *Session) Compare(ctx context.Context, r CompareRequest) (c Comparison, 
 		choices.Rows, choices.Cols, choices.Cells, choices.Random, choices.Pattern, choices.PatternFile = 0, 0, nil, nil, "", nil
 		choices.Live, choices.Dead = "", ""
 	}
+	if choices.Text != nil && slices.Contains(s.store.paths, choices.Model) {
+		choices.Model = outputs + choices.Model // or a hand-in of the same name would be compared with itself
+	}
 	job := app.CompareJob{Paths: tops(s.store.paths), Variable: r.Variable}
 	if job.Model, err = s.options(choices); err != nil {
 		return c, err

@@ -241,6 +241,16 @@ func TestCompareSaysHowToUseTheModelsStart(t *testing.T) {
 	}
 }
 
+func TestCompareTellsAHandInFromTheKeyOfTheSameName(t *testing.T) {
+	const key = "format = 2\ntime = { stop = 2 }\nstocks.x = 1\nflows.f = { to = 'x', equation = '2 * x' }\n"
+	var s Session
+	request := CompareRequest{Choices: Choices{Model: "m.toml", Text: new(key)}}
+	c := do[Comparison](t, &s, "Compare", request, file("m.toml", strings.Replace(key, "2 * x", "3 * x", 1)), file("right.toml", key))
+	if len(c.Verdicts) != 2 || c.Verdicts[0].Text != "m.toml differs from the model, first at time 0: f." || !c.Verdicts[1].Match {
+		t.Errorf("got %+v", c.Verdicts)
+	}
+}
+
 func TestFilesOfOneNameAreAllKept(t *testing.T) {
 	got := newStore([]File{file("a.xlsx", "1"), file("a.xlsx", "2"), file("a (2).xlsx", "3")}).paths
 	if want := []string{"a.xlsx", "a (2).xlsx", "a (2) (2).xlsx"}; !slices.Equal(got, want) {
