@@ -71,7 +71,7 @@ func newJudgment(m *plain.Model, run *runfile.PlainRun) (*Judgment, error) {
 	if last := run.Times[len(run.Times)-1]; math.Round((last-clock.Start)/clock.DT) > float64(clock.Steps()) {
 		clock.Stop = clock.Start + float64(math.Round((last-clock.Start)/clock.DT)*clock.DT)
 		var err error
-		if j.Model, err = m.WithClock(clock); err != nil {
+		if j.Model, err = m.Changed(plain.Changes{Stop: &clock.Stop}); err != nil {
 			return nil, err
 		}
 	}
