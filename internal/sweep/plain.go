@@ -139,7 +139,7 @@ func (m *plainModel) fixed(dtVaries bool) []string {
 	}
 	items := []string{strings.ToUpper(clock[:1]) + clock[1:]}
 	for _, v := range m.Of(system.Constant) {
-		if v.Slot != m.Seed && !m.plan.varies(v.Name) {
+		if v.Slot != m.Seed && !m.plan.hasAxis(v.Name) {
 			items = append(items, v.Name+" = "+expr.Brief(v.Values[0]))
 		}
 	}

@@ -236,6 +236,11 @@ func (p *Plan) Describe(point int) string {
 
 // varies reports whether a constant, by any of its names, is on an axis.
 func (p *Plan) varies(name string) bool {
-	name, _, _ = p.model.input(name)
+	own, _, _ := p.model.input(name)
+	return p.hasAxis(own)
+}
+
+// hasAxis is varies for the model's own name of a constant, which needs no search.
+func (p *Plan) hasAxis(name string) bool {
 	return slices.ContainsFunc(p.Axes, func(a Axis) bool { return a.Name == name })
 }
