@@ -9,13 +9,25 @@ import (
 // Arrange lays out a diagram that has no author's layout: its chains of stocks
 // from left to right, and all else where arrows are short and seldom cross. An
 // arrow that would still be long, or cross others, comes from a ghost instead.
+// A diagram that is too large or too tangled for that is shelved.
 func (d *Diagram) Arrange() {
-	const tries = 3
-	if len(d.Symbols) > mostSymbols {
-		d.Shelve()
+	if d.arrange(&budget{layoutWork}) {
 		return
 	}
-	for room := range tries {
+	for _, a := range d.Arrows {
+		a.Path = nil
+	}
+	d.Shelve()
+}
+
+// arrange reports whether it came to a layout within the budget.
+func (d *Diagram) arrange(work *budget) bool {
+	const tries = 3
+	if len(d.Symbols) > mostSymbols {
+		return false
+	}
+	d.work = work
+	for room := 0; room < tries && !work.isSpent(); room++ {
 		d.layChains(room)
 		p := newPlacer(d, false)
 		p.stack()
@@ -29,12 +41,13 @@ func (d *Diagram) Arrange() {
 		if p.clashes() == 0 {
 			break
 		} else if room == tries-1 {
-			d.Shelve()
+			d.shelve(work)
 		}
 	}
 	d.closeGaps()
 	d.route()
 	d.frame()
+	return !work.isSpent()
 }
 
 // bestOfSeveral improves a small layout several times over, and keeps the best.
@@ -53,6 +66,7 @@ func (p *placer) bestOfSeveral(d *Diagram) {
 	pinned := p.pinned
 	for try := range max(2, min(4, 80/max(1, len(p.links)))) {
 		p.pinned = pinned || try < 2 && slices.ContainsFunc(p.nodes, (*node).isHub)
+		before := p.work.left
 		p.improve(hot)
 		if score := p.score(d); score < least {
 			least = score
@@ -62,6 +76,9 @@ func (p *placer) bestOfSeveral(d *Diagram) {
 			for i, l := range p.links {
 				bends[i] = l.bend
 			}
+		}
+		if used := before - p.work.left; p.work.left < 2*used { // the ghosts need as much as one try
+			break
 		}
 	}
 	for i, l := range p.links {
@@ -92,10 +109,14 @@ func (d *Diagram) addGhosts(p *placer) bool {
 	d.route()
 	added := false
 	uses := func(s *Symbol) int { return len(p.bySymbol[s].links) + len(s.Pipe) }
+	crossed := map[*link]int{}
+	for _, l := range p.links {
+		crossed[l] = d.crossings(l.Arrow)
+	}
 	worst := slices.Clone(p.links)
 	// Constants go first, since the ghost of anything else may hide a feedback loop.
 	slices.SortStableFunc(worst, func(a, b *link) int {
-		return cmp.Or(cmp.Compare(min(b.From.Kind, Constant), min(a.From.Kind, Constant)), d.crossings(b.Arrow)-d.crossings(a.Arrow))
+		return cmp.Or(cmp.Compare(min(b.From.Kind, Constant), min(a.From.Kind, Constant)), crossed[b]-crossed[a])
 	})
 	for _, l := range worst {
 		from := l.From

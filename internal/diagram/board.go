@@ -16,7 +16,7 @@ import (
 func OfBoard(m *automaton.Model) *Diagram {
 	needs := m.Needs(m.Of(system.Flow)...)
 	fields := slices.DeleteFunc(m.Fields(), func(v *system.Var) bool { return v.Kind != system.Stock && !needs[v.Slot] })
-	return fitted(func() *Diagram { return cellSymbols(m, fields) })
+	return fitted(&budget{layoutWork}, func() *Diagram { return cellSymbols(m, fields) })
 }
 
 func cellSymbols(m *automaton.Model, fields []*system.Var) *Diagram {

@@ -12,9 +12,11 @@ const tier = 6 * Grid
 // chain is some stocks and the flows that join them, which move as one.
 type chain struct {
 	stocks, flows []*Symbol
-	gap           float64 // between the centers of two columns of stocks
-	isWhole       bool    // it has all the stocks of the diagram
-	taken         [][]part
+	gap           float64           // between the centers of two columns of stocks
+	isWhole       bool              // it has all the stocks of the diagram
+	nextRow       map[Point]float64 // for a column and row that has a stock, the row to try next
+	taken         map[int][]part    // by each band that they reach
+	work          *budget
 }
 
 // layChains lays out each chain from left to right, around its first stock.
@@ -40,7 +42,7 @@ func (d *Diagram) layChains(room int) {
 	placed := map[*Symbol]bool{nil: true}
 	for _, first := range append(slices.DeleteFunc(slices.Clone(stocks), isFilled), stocks...) {
 		if !placed[first] {
-			c := &chain{}
+			c := &chain{nextRow: map[Point]float64{}, taken: map[int][]part{}, work: d.work}
 			c.gather(first, Point{}, flows, placed)
 			c.isWhole = len(c.stocks) == len(stocks)
 			c.lay(room, flows)
@@ -54,9 +56,12 @@ func (c *chain) gather(s *Symbol, at Point, flows map[*Symbol][]*Symbol, placed 
 	if at.X >= mostColumns { // a long chain goes on in the next row
 		at = Point{0, at.Y + 1}
 	}
-	for slices.ContainsFunc(c.stocks, func(other *Symbol) bool { return other.At == at }) {
-		at.Y++
+	wanted := at
+	for c.nextRow[at] > 0 {
+		at.Y = c.nextRow[at]
 	}
+	c.nextRow[wanted] = at.Y + 1
+	c.nextRow[at] = at.Y + 1
 	s.At, placed[s], c.stocks = at, true, append(c.stocks, s)
 	for _, f := range flows[s] {
 		if !placed[f] {
@@ -91,7 +96,7 @@ func (c *chain) lay(room int, flows map[*Symbol][]*Symbol) {
 			s.At = Point{float64(i), 0}
 		}
 		s.At, s.anchor = Point{s.At.X * c.gap, s.At.Y * 2 * tier}, c.stocks[0]
-		c.taken = append(c.taken, []part{{s.body(), bodyPart}})
+		c.take(part{s.body(), bodyPart})
 	}
 	// Short pipes choose first, and those with a cloud last.
 	span := func(f *Symbol) float64 {
@@ -107,9 +112,12 @@ func (c *chain) lay(room int, flows map[*Symbol][]*Symbol) {
 }
 
 // layPipe gives a flow the shortest and straightest pipe that is in nothing's way.
+// Once the work is spent, it takes the shortest and straightest of all.
 func (c *chain) layPipe(f *Symbol) {
 	best, least := *f, math.Inf(1)
-	for _, route := range c.routes(f) {
+	routes := c.routes(f)
+	c.work.spend(30 * len(routes))
+	for _, route := range routes {
 		cost := float64(len(route) * 3 * Grid)
 		for i := 1; i < len(route); i++ {
 			step := route[i].Sub(route[i-1])
@@ -128,10 +136,25 @@ func (c *chain) layPipe(f *Symbol) {
 			if total := cost + c.obstruction(f); total < least {
 				best, least = *f, total
 			}
+			if least <= cost {
+				break
+			}
 		}
 	}
 	*f = best
-	f.anchor, c.taken = c.stocks[0], append(c.taken, f.parts(nil))
+	f.anchor = c.stocks[0]
+	c.take(f.parts(nil)...)
+}
+
+// band numbers the level strips of a chain, so that a pipe is compared only with what is near it.
+func band(y float64) int { return int(math.Floor(y / tier)) }
+
+func (c *chain) take(parts ...part) {
+	for _, p := range parts {
+		for i := band(p.min.Y); i <= band(p.max.Y) && !c.work.isSpent(); i++ {
+			c.taken[i] = append(c.taken[i], p)
+		}
+	}
 }
 
 // routes lists the ways that a pipe might take, from center to center.
@@ -141,6 +164,9 @@ func (c *chain) routes(f *Symbol) [][]Point {
 	var lanes []float64
 	for i := 1.0; i <= float64(min(len(c.flows), 12)); i++ {
 		lanes = append(lanes, max(from.At.Y, to.At.Y)+i*tier, min(from.At.Y, to.At.Y)-i*tier)
+		if c.work.isSpent() {
+			break
+		}
 	}
 	if f.From == nil || f.To == nil {
 		for _, reach := range []float64{1, -1} {
@@ -243,14 +269,22 @@ func (c *chain) obstruction(f *Symbol) float64 {
 	const crossing, clash = 500, 100_000
 	parts := f.parts(nil)
 	cost := clash * ownClashes(parts)
-	for _, other := range c.taken {
-		cost += clash * clashes(parts, other, 0)
-		for _, p := range parts {
-			for _, q := range other {
-				if p.kind == pipePart && q.kind == pipePart && p.grow(pipeWidth).overlaps(q.box) {
-					if cost += crossing; p.isLevel() == q.isLevel() {
+	for _, p := range parts {
+		near := p.grow(pipeWidth)
+		for i := band(near.min.Y); i <= band(near.max.Y) && !c.work.isSpent(); i++ {
+			c.work.spend(10 + len(c.taken[i])/4) // most are ruled out at a glance
+			for _, q := range c.taken[i] {
+				switch {
+				case !near.overlaps(q.box):
+				case band(max(near.min.Y, q.min.Y)) != i: // counted in an earlier band
+				case p.kind != pipePart || q.kind != pipePart:
+					if p.overlaps(q.box) {
 						cost += clash
 					}
+				case p.isLevel() == q.isLevel():
+					cost += crossing + clash
+				default:
+					cost += crossing
 				}
 			}
 		}

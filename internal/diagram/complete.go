@@ -11,7 +11,8 @@ import (
 // large that comes out. It keeps the author's views where it can, and sets
 // what they lack beside them.
 func Complete(whole *Diagram, views []draft.View) *Diagram {
-	pages, placed := authoredPages(whole, views)
+	work := &budget{layoutWork}
+	pages, placed := authoredPages(whole, views, work)
 	inputs := map[*Symbol][]*Symbol{}
 	for _, a := range whole.Arrows {
 		inputs[a.To] = append(inputs[a.To], a.From)
@@ -26,48 +27,61 @@ func Complete(whole *Diagram, views []draft.View) *Diagram {
 			}
 		}
 	}
+	rest, copies := unplaced(whole, inputs, placed, false)
+	if !rest.arrange(work) {
+		if len(copies) > mostSymbols || work.isSpent() {
+			rest, copies = unplaced(whole, inputs, placed, true)
+		}
+		rest.shelve(&budget{max(work.left, outlineWork)})
+	}
+	if len(rest.Symbols) > 0 {
+		pages = append(pages, rest)
+	}
+	all := pack(pages)
+	for _, a := range all.Arrows {
+		a.From = cmp.Or(placed[a.From], copies[a.From], a.From)
+	}
+	return all
+}
+
+// unplaced copies the symbols that no view has, with each ghost next to what
+// reads it. An input is a ghost if a view has it, or if allGhosts is set.
+func unplaced(whole *Diagram, inputs map[*Symbol][]*Symbol, placed map[*Symbol]*Symbol, allGhosts bool) (*Diagram, map[*Symbol]*Symbol) {
 	rest, copies := &Diagram{}, map[*Symbol]*Symbol{}
 	for _, s := range whole.Symbols {
 		if placed[s] == nil {
 			copies[s] = rest.Add(*s)
 		}
 	}
-	ordered := &Diagram{} // with each ghost next to what reads it
+	ordered := &Diagram{}
 	for _, s := range whole.Symbols {
 		to := copies[s]
 		if to == nil {
 			continue
 		}
-		to.From, to.To, placed[s], ordered.Symbols = copies[s.From], copies[s.To], to, append(ordered.Symbols, to)
+		to.From, to.To = copies[s.From], copies[s.To]
+		ordered.Symbols = append(ordered.Symbols, to)
 		for _, from := range inputs[s] {
-			if copies[from] == nil || len(rest.Symbols) > mostSymbols {
+			if copies[from] == nil || allGhosts {
 				ordered.Connect(ordered.addGhost(from), to, false)
 			} else {
 				ordered.Connect(copies[from], to, false)
 			}
 		}
 	}
-	if len(ordered.Symbols) > 0 {
-		ordered.Arrange()
-		pages = append(pages, ordered)
-	}
-	all := pack(pages)
-	for _, a := range all.Arrows {
-		a.From = cmp.Or(placed[a.From], a.From)
-	}
-	return all
+	return ordered, copies
 }
 
 // authoredPages lays out the views, and says where they have each of the
 // diagram's symbols. It gives none unless they agree with its chains of stocks.
-func authoredPages(whole *Diagram, views []draft.View) (pages []*Diagram, placed map[*Symbol]*Symbol) {
+func authoredPages(whole *Diagram, views []draft.View, work *budget) (pages []*Diagram, placed map[*Symbol]*Symbol) {
 	placed = map[*Symbol]*Symbol{}
 	if len(whole.Symbols) > 2*mostViewSymbols {
 		return nil, placed
 	}
 	named := whole.named()
 	for _, view := range views {
-		page := fromView(view, whole, named)
+		page := fromView(view, whole, named, work)
 		if page == nil {
 			continue
 		}

@@ -35,6 +35,7 @@ func (p *placer) cost(nodes []*node, links []*link, limit int) int {
 // nodeCost leaves out the links whose own cost is counted.
 func (p *placer) nodeCost(n *node, counted []*link) int {
 	const margin = 6
+	p.work.spend(len(p.nodes) + len(p.links))
 	total := clashCost * ownClashes(n.room)
 	if n.Side != n.homeSide {
 		total += sideCost * n.Side.oddness()
@@ -49,6 +50,7 @@ func (p *placer) nodeCost(n *node, counted []*link) int {
 		if other == n || other.changing || !near.overlaps(other.extent) {
 			continue
 		}
+		p.work.spend(3 * len(n.room) * len(other.room))
 		total += clashCost * clashes(n.room, other.room, 0)
 		if other.group[0] == n.group[0] {
 			total += sideCost * (clashes(n.room[1:2], other.room, margin) + clashes(other.room[1:2], n.room, margin))
@@ -61,13 +63,15 @@ func (p *placer) nodeCost(n *node, counted []*link) int {
 	}
 	for _, l := range p.links {
 		if l.extent.overlaps(near) && !slices.Contains(counted, l) {
-			total += l.through(n)
+			p.work.spend(len(counted) / 8)
+			total += p.through(l, n)
 		}
 	}
 	return total
 }
 
 func (p *placer) linkCost(l *link) int {
+	p.work.spend(len(p.nodes) + len(p.links))
 	span := l.To.At.Sub(l.From.At)
 	total := bendCost * abs(l.bend-l.homeBend)
 	if l.isLoop && span.X*span.Y == 0 && span.length() < 2*tier {
@@ -93,13 +97,13 @@ func (p *placer) linkCost(l *link) int {
 	near := l.extent.grow(4)
 	for _, n := range p.nodes {
 		if near.overlaps(n.extent) {
-			total += l.through(n)
+			total += p.through(l, n)
 		}
 	}
 	for _, other := range p.links {
 		switch {
 		case other == l || other.changing:
-		case l.extent.overlaps(other.extent) && crosses(l.path, other.path):
+		case l.extent.overlaps(other.extent) && p.work.crosses(l.path, other.path):
 			total += crossing
 		case l.from != other.from && l.to != other.to && l.from != other.to && l.to != other.from:
 		case l.runsAlong(other):
@@ -135,7 +139,8 @@ func misplaced(onBoard grid.Offset, drawn Point) (axes int) {
 }
 
 // through is the cost of what the link runs through of a node.
-func (l *link) through(n *node) int {
+func (p *placer) through(l *link, n *node) int {
+	p.work.spend(len(l.path) * len(n.room))
 	total, isEnd := 0, n == l.from || n == l.to
 	if isEnd && n.Pipe != nil && n.handle.hits(l.path) > 0 {
 		total += pipeCost
@@ -178,7 +183,7 @@ func isNarrow(p, q Point) bool { return 3.5*math.Abs(turn(Point{}, p, q)) < p.X*
 func (d *Diagram) crossings(a *Arrow) int {
 	n := 0
 	for _, other := range d.Arrows {
-		if other != a && crosses(a.Path, other.Path) {
+		if other != a && !d.work.isSpent() && d.work.crosses(a.Path, other.Path) {
 			n++
 		}
 	}

@@ -16,6 +16,7 @@ func (r *router) detour(a *Arrow) []Point {
 		}
 	}
 	isClear := func(path ...Point) bool {
+		r.work.spend(50 + len(walls))
 		return !slices.ContainsFunc(walls, func(wall box) bool { return wall.hits(path) > 0 })
 	}
 	next := map[Point]Point{a.To.At: a.To.At}

@@ -29,6 +29,7 @@ type Diagram struct {
 	corner Point                 // of one view among several
 	byEnds map[[2]*Symbol]*Arrow // as they were connected
 	whole  *Diagram              // the model's symbols before any layout
+	work   *budget               // shared by all the tries at one picture
 }
 
 // Kind says how a symbol is drawn.

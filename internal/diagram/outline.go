@@ -14,14 +14,12 @@ const (
 )
 
 // fitted arranges the diagram that build gives, or its outline if it is too large.
-func fitted(build func() *Diagram) *Diagram {
-	if d := build(); len(d.Symbols) <= mostSymbols {
-		if d.Arrange(); d.fits(mostPages) {
-			d.whole = build()
-			return d
-		}
+func fitted(work *budget, build func() *Diagram) *Diagram {
+	if d := build(); d.arrange(work) && d.fits(mostPages) {
+		d.whole = build()
+		return d
 	}
-	return outline(build(), "one picture")
+	return outline(build(), "one picture", work.left < layoutWork/2)
 }
 
 // ForPrint gives the diagram itself if it is readable on one page. If not, it
@@ -30,21 +28,29 @@ func (d *Diagram) ForPrint() *Diagram {
 	if d.whole == nil || d.fits(1) {
 		return d
 	}
-	return outline(d.whole, "one printed page")
+	return outline(d.whole, "one printed page", false)
 }
 
 // outline draws the stocks and flows of a diagram that is too large, or as many
 // as fit. room is what the note says it is too large for.
-// Of a model with no stocks it draws the first variables.
-func outline(whole *Diagram, room string) *Diagram {
+// Of a model with no stocks it draws the first variables. If its search or
+// an earlier one was short of work, it leaves out more until nothing overlaps.
+func outline(whole *Diagram, room string, hurried bool) *Diagram {
 	kept := slices.DeleteFunc(slices.Clone(whole.Symbols), func(s *Symbol) bool { return s.Kind != Stock || s.Ghost })
 	all, some := "its stocks and flows", "the first %d of its %s stocks, with their flows"
 	if len(kept) == 0 {
 		kept, all, some = whole.Symbols, "its variables, with no arrows", "the first %d of its %s variables"
 	}
+	work := &budget{outlineWork}
 	for count := min(len(kept), mostSymbols); ; count -= 1 + count/8 {
+		if count > 1 && !stocksAndFlows(whole, kept[:count]).mayFit() {
+			continue
+		}
 		d := stocksAndFlows(whole, kept[:count])
-		if d.Shelve(); !d.fits(1) && count > 1 {
+		work.left = max(work.left, outlineWork/10) // the last and smallest try is the one that is shown
+		d.shelve(work)
+		isUntidy := (hurried || work.left < outlineWork/2) && newPlacer(d, false).clashes() > 0
+		if count > 1 && (!d.fits(1) || isUntidy) {
 			continue
 		}
 		if count < len(kept) {
@@ -53,6 +59,12 @@ func outline(whole *Diagram, room string) *Diagram {
 		d.Note = "The model is too large for " + room + ", so this shows only " + all + "."
 		return d
 	}
+}
+
+// mayFit shelves a diagram with no search, and reports whether that comes near enough to one page.
+func (d *Diagram) mayFit() bool {
+	d.shelve(&budget{})
+	return d.fits(mostPages)
 }
 
 // stocksAndFlows copies some stocks, and the flows that have no other stock at either end.

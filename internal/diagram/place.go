@@ -19,6 +19,8 @@ type placer struct {
 	pinned   bool // chains and neighborhoods stay where they are
 	center   Point
 	random   *rand.PCG
+	work     *budget
+	reserve  int // of the work, which is kept for later steps
 }
 
 // node is a symbol with what the placer knows of it.
@@ -59,7 +61,7 @@ const (
 )
 
 func newPlacer(d *Diagram, authored bool) *placer {
-	p := &placer{bySymbol: map[*Symbol]*node{}, authored: authored, random: rand.NewPCG(1, 2)}
+	p := &placer{bySymbol: map[*Symbol]*node{}, authored: authored, random: rand.NewPCG(1, 2), work: d.work}
 	groups := map[*Symbol][]*node{}
 	var centers []Point
 	for _, s := range d.Symbols {
@@ -147,14 +149,20 @@ func (p *placer) move(group []*node, by Point) {
 	}
 }
 
+// improve takes at most half of the work that is left.
 func (p *placer) improve(start int) {
 	groups := slices.DeleteFunc(slices.Clone(p.nodes), func(n *node) bool { return n != n.group[0] })
 	tries := (len(groups) + len(p.nodes)/4) * min(start+cool, 8*len(groups)*len(groups))
-	if len(groups) == 0 {
+	if len(groups) == 0 || p.work.isSpent() {
 		return
 	}
+	atStart := p.work.left
+	p.reserve = atStart / 2
 	p.polish(groups)
-	for try := range tries {
+	for try := 0; try < tries && p.hasWork(); try++ {
+		// A costly search skips tries from a fifth of the work on, so as to reach its last one by two fifths.
+		fifths := 5 * float64(atStart-p.work.left) / float64(atStart)
+		try = max(try, int((fifths-1)*float64(tries)))
 		// The last fifth of the tries only go downhill.
 		left := max(0, 1000-1250*try/tries)
 		threshold := start * left * left / 1e6 * p.pick(200) / 100
@@ -171,6 +179,8 @@ func (p *placer) improve(start int) {
 	p.polish(groups)
 }
 
+func (p *placer) hasWork() bool { return p.work.left > p.reserve }
+
 // polish tries every small change once, and keeps those that help.
 func (p *placer) polish(groups []*node) {
 	for _, l := range p.links {
@@ -186,7 +196,7 @@ func (p *placer) polish(groups []*node) {
 		}
 	}
 	for _, n := range groups {
-		if p.authored || len(n.group) > 1 {
+		if p.authored || len(n.group) > 1 || !p.hasWork() {
 			continue
 		}
 		if len(n.links) > 0 && len(n.links) < 4 { // try the rows above and below what it is joined to
@@ -279,6 +289,9 @@ func (p *placer) shift(group, swapped []*node, by Point, threshold int) {
 
 // try makes a change to some nodes and links, and undoes it if it costs more than the threshold.
 func (p *placer) try(nodes []*node, links []*link, threshold int, change func(undo bool)) {
+	if !p.hasWork() {
+		return
+	}
 	before := p.cost(nodes, links, math.MaxInt)
 	if change(false); p.cost(nodes, links, before+threshold) > before+threshold {
 		change(true)

@@ -18,11 +18,12 @@ import (
 func OfPlain(m *plain.Model) *Diagram {
 	g := links.New(m.Scalars)
 	whole := linked(m, g)
-	if d := fromViews(m.Draft.Views, whole); d != nil {
+	work := &budget{layoutWork}
+	if d := fromViews(m.Draft.Views, whole, work); d != nil {
 		d.whole = whole
 		return d
 	}
-	return fitted(func() *Diagram { return linked(m, g) })
+	return fitted(work, func() *Diagram { return linked(m, g) })
 }
 
 // linked gives a symbol for each variable or array that the model's file has,

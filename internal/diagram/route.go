@@ -28,6 +28,7 @@ type router struct {
 	arrows    []*Arrow
 	extents   []box // of the arrows' paths
 	obstacles []obstacle
+	work      *budget
 }
 
 type obstacle struct {
@@ -40,8 +41,9 @@ const blocked = 100_000
 
 // route gives each arrow the curve nearest its bend that is clear of all
 // symbols and labels and crosses little. Failing that, it finds a way round.
+// It leaves the arrows unfinished if the work runs out.
 func (d *Diagram) route() {
-	r := &router{arrows: d.Arrows, extents: make([]box, len(d.Arrows))}
+	r := &router{arrows: d.Arrows, extents: make([]box, len(d.Arrows)), work: d.work}
 	for _, s := range d.Symbols {
 		for _, p := range s.parts(nil) {
 			r.obstacles = append(r.obstacles, obstacle{p, s})
@@ -51,6 +53,9 @@ func (d *Diagram) route() {
 		r.set(i, a.bent(a.bend, a.bend))
 	}
 	for i, a := range d.Arrows {
+		if r.work.isSpent() {
+			return
+		}
 		if a.From.anchor == a.To && a.From.Ghost && r.cost(a, a.Path, blocked) < blocked { // a neighbor's
 			continue
 		}
@@ -148,11 +153,13 @@ func (s *Symbol) leave(path []Point, margin float64) []Point {
 
 // cost may stop counting once it is past a limit.
 func (r *router) cost(a *Arrow, path []Point, limit int) int {
+	r.work.spend(200 + len(r.obstacles) + len(r.arrows))
 	total, extent := 0, bounds(path...).grow(4)
 	for _, o := range r.obstacles {
 		if !extent.overlaps(o.box) || o.kind == bodyPart && (o.owner == a.From || o.owner == a.To) {
 			continue
 		}
+		r.work.spend(len(path))
 		switch hits := o.grow(2).hits(path); {
 		case hits == 0:
 		case o.kind != pipePart:
@@ -171,7 +178,7 @@ func (r *router) cost(a *Arrow, path []Point, limit int) int {
 		if other == a || !extent.overlaps(r.extents[i]) {
 			continue
 		}
-		if crosses(path, other.Path) {
+		if r.work.crosses(path, other.Path) {
 			total += crossingCost
 		}
 		otherHead := other.Path[len(other.Path)-1]

@@ -8,14 +8,17 @@ import (
 
 // Shelve is the quick layout: it sets the chains and the other symbols in rows,
 // in their order, and takes no care of the arrows.
-func (d *Diagram) Shelve() {
+func (d *Diagram) Shelve() { d.shelve(&budget{outlineWork}) }
+
+func (d *Diagram) shelve(work *budget) {
+	d.work = work
 	for room := range 3 {
 		d.layChains(room)
 		d.setInRows(8 * Grid)
-		if len(d.Symbols) > mostViewSymbols {
+		if len(d.Symbols) > mostViewSymbols || work.isSpent() {
 			break
 		}
-		p := newPlacer(&Diagram{Symbols: d.Symbols}, true)
+		p := newPlacer(&Diagram{Symbols: d.Symbols, work: work}, true)
 		if p.improve(0); p.clashes() == 0 {
 			break
 		}

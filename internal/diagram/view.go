@@ -12,13 +12,14 @@ import (
 
 // fromView lays one view out as its author did. Our symbols hold values and
 // are larger, so it takes the least enlargement at which small nudges make
-// all fit. It gives nil if none does.
-func fromView(view draft.View, whole *Diagram, named map[string]*Symbol) *Diagram {
-	if len(view.Items) > mostViewSymbols {
+// all fit. It gives nil if none does, or if the work runs out.
+func fromView(view draft.View, whole *Diagram, named map[string]*Symbol, work *budget) *Diagram {
+	if len(view.Items) > mostViewSymbols || work.isSpent() {
 		return nil
 	}
 	for _, scale := range []float64{1, 1.25, 1.5, 1.75, 2, 2.5, 3} {
 		d := viewSymbols(view, whole, named)
+		d.work = work
 		d.enlarge(scale)
 		p := newPlacer(d, true)
 		if scale < 3 && p.clashes() > len(d.Symbols)/2 {
@@ -27,6 +28,9 @@ func fromView(view draft.View, whole *Diagram, named map[string]*Symbol) *Diagra
 		if p.improve(cool); p.clashes() == 0 && (p.isNearHome() || scale == 3) {
 			d.closeGaps()
 			d.route()
+			if work.isSpent() {
+				return nil
+			}
 			d.frame()
 			return d
 		}

@@ -16,7 +16,7 @@ const (
 
 // fromViews draws an author's main view, and as many of the others as fit
 // beside it. It gives nil if there is none, or the main one cannot be used.
-func fromViews(views []draft.View, whole *Diagram) *Diagram {
+func fromViews(views []draft.View, whole *Diagram, work *budget) *Diagram {
 	named := whole.named()
 	var all *Diagram
 	var pages []*Diagram
@@ -24,7 +24,7 @@ func fromViews(views []draft.View, whole *Diagram) *Diagram {
 		return slices.ContainsFunc(d.Symbols, func(s *Symbol) bool { return s.Kind == Stock && !s.Ghost })
 	}
 	for _, view := range views {
-		page := fromView(view, whole, named)
+		page := fromView(view, whole, named, work)
 		if page == nil {
 			break
 		}
