@@ -14,7 +14,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/lifesheet/lifesheet/internal/message"
 )
@@ -71,11 +70,7 @@ column 4.`,
 		assignCommand(), gradeCommand(), modelsCommand(), patternsCommand(),
 	} {
 		cmd.Flags().SortFlags = false
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if flag.Value.Type() == "int" {
-				flag.Value = decimal{flag.Value}
-			}
-		})
+		cmd.Flags().VisitAll(guard)
 		root.AddCommand(cmd)
 	}
 	root.InitDefaultHelpCmd()

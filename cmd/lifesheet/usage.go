@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,9 @@ var countList, notDigit = regexp.MustCompile(`^\d([,;/ ]+\d)+$`), regexp.MustCom
 func flagError(cmd *cobra.Command, err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		flag := invalid.GetFlag()
+		if errors.Is(err, errRepeated) {
+			return fmt.Errorf("--%s takes one value, but is given both %q and %q; give it once", flag.Name, flag.Value, invalid.GetValue())
+		}
 		if errors.Is(err, strconv.ErrRange) {
 			return fmt.Errorf("--%s %s is too large", flag.Name, invalid.GetValue())
 		}
@@ -53,6 +57,34 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// modeFlags take text, but choose how a job is done. As with a number, a later value overrides an earlier one.
+var modeFlags = []string{"delay", "edges", "format", "method", "rule", "task"}
+
+// guard keeps a flag from silently meaning something other than what was typed.
+func guard(flag *pflag.Flag) {
+	switch kind := flag.Value.Type(); {
+	case kind == "int":
+		flag.Value = decimal{flag.Value}
+	case kind == "string" && !slices.Contains(modeFlags, flag.Name):
+		flag.Value = single{flag.Value, flag}
+	}
+}
+
+var errRepeated = errors.New("the flag is repeated")
+
+// single refuses a second variable, file or the like, which would replace the first.
+type single struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (s single) Set(text string) error {
+	if s.flag.Changed && text != s.String() {
+		return errRepeated
+	}
+	return s.Value.Set(text)
 }
 
 // decimal keeps a whole-number flag from reading 010 as octal.
