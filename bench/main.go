@@ -31,6 +31,7 @@ var parts = []struct {
 	{"open", (*bench).open},
 	{"life", (*bench).life},
 	{"models", (*bench).models},
+	{"growth", (*bench).growth},
 }
 
 func main() {

@@ -28,6 +28,7 @@ type command []string
 // A sample is what one run cost, or the medians of several.
 type sample struct {
 	seconds float64
+	cpu     float64 // seconds, on all cores
 	peak    float64 // resident bytes; 0 where the system does not tell
 }
 
@@ -42,13 +43,15 @@ func (b *bench) run(c command) (string, sample, error) {
 	if err := cmd.Run(); err != nil {
 		return "", sample{}, fmt.Errorf("%.80s: %w\n%s", []string(c), err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return stdout.String(), sample{time.Since(start).Seconds(), peakMemory(cmd.ProcessState)}, nil
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return stdout.String(), sample{time.Since(start).Seconds(), cpu.Seconds(), peakMemory(cmd.ProcessState)}, nil
 }
 
 // timeInTurn runs the commands in turn, again and again, so that a busy
 // machine slows them all alike. It returns each one's medians.
 func (b *bench) timeInTurn(commands ...command) ([]sample, error) {
 	times, peaks := make([][]float64, len(commands)), make([][]float64, len(commands))
+	cpus := make([][]float64, len(commands))
 	for range b.repeats {
 		for i, c := range commands {
 			_, s, err := b.run(c)
@@ -56,11 +59,12 @@ func (b *bench) timeInTurn(commands ...command) ([]sample, error) {
 				return nil, err
 			}
 			times[i], peaks[i] = append(times[i], s.seconds), append(peaks[i], s.peak)
+			cpus[i] = append(cpus[i], s.cpu)
 		}
 	}
 	medians := make([]sample, len(commands))
 	for i := range medians {
-		medians[i] = sample{median(times[i]), median(peaks[i])}
+		medians[i] = sample{median(times[i]), median(cpus[i]), median(peaks[i])}
 	}
 	return medians, nil
 }
