@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -59,22 +58,19 @@ func arguments(least, most int) cobra.PositionalArgs {
 	}
 }
 
-// modeFlags take text, but choose how a job is done. As with a number, a later value overrides an earlier one.
-var modeFlags = []string{"delay", "edges", "format", "method", "rule", "task"}
-
 // guard keeps a flag from silently meaning something other than what was typed.
 func guard(flag *pflag.Flag) {
-	switch kind := flag.Value.Type(); {
-	case kind == "int":
+	switch {
+	case flag.Value.Type() == "int":
 		flag.Value = decimal{flag.Value}
-	case kind == "string" && !slices.Contains(modeFlags, flag.Name):
+	case flag.Name == "over-time", flag.Name == "variable" && flag.Value.Type() == "string":
 		flag.Value = single{flag.Value, flag}
 	}
 }
 
 var errRepeated = errors.New("the flag is repeated")
 
-// single refuses a second variable, file or the like, which would replace the first.
+// single refuses a second variable, which would replace the first.
 type single struct {
 	pflag.Value
 	flag *pflag.Flag

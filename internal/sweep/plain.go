@@ -103,7 +103,9 @@ func (m *plainModel) prepare(context.Context) (f facts, err error) {
 	}
 	if f.random {
 		f.seed = int(m.Vars[m.Seed].Values[0])
-		f.flags = append(slices.Clone(f.flags), message.Seed.String(), strconv.Itoa(f.seed))
+		if !slices.Contains(f.flags, message.Seed.String()) {
+			f.flags = append(slices.Clone(f.flags), message.Seed.String(), strconv.Itoa(f.seed))
+		}
 	} else if p.runs != DefaultRuns && p.runs > 1 {
 		p.Notes = append(p.Notes, message.New("%s has no effect, since %s draws no random numbers", message.Runs, m.Name))
 	}

@@ -238,9 +238,10 @@ var stellas = []*Function{
 	{call: "HISTORY_STEPS(x, steps)", is: "IF steps < 0 THEN 0 ELSE IF steps = 0 THEN x ELSE EARLIER(x, steps, 0)"},
 	{call: "HISTORY_AGO(x, ago)", is: "PIPELINE(x, ROUND(ago / DT), 0)"},
 	{in: xmile, call: "DERIVN(x, n)", rewrite: checkDerivative,
-		is: `IF n = 0 THEN x ELSE IF STEP(1, STARTTIME + n * DT) = 0 THEN 0
+		is: `IF n = 0 THEN x ELSE IF HAS_REACHED(STARTTIME + n * DT) = 0 THEN 0
 		ELSE IF n = 1 THEN SLOPE_OF(x) ELSE IF n = 2 THEN SLOPE_OF(SLOPE_OF(x))
 		ELSE IF n = 3 THEN SLOPE_OF(SLOPE_OF(SLOPE_OF(x))) ELSE SLOPE_OF(SLOPE_OF(SLOPE_OF(SLOPE_OF(x))))`},
+	{call: "HAS_REACHED(at)", is: "IF HELD(TIME) + DT / 2 > at THEN 1 ELSE 0"},
 	{call: "SLOPE_OF(x)", is: "(HELD(x) - PREVIOUS(x, 0)) / DT"},
 
 	{in: xmile, call: "EXPRND(mean)", Draws: true, is: "-mean * LN(1 - DRAW())"},
