@@ -79,6 +79,16 @@ func parseReference(word string) (ref reference, ok bool) {
 	return ref, ref.at.Col > 0 && word != ""
 }
 
+// Escaped gives the pattern with all but its references passed through escape.
+func (t Pattern) Escaped(escape func(string) string) Pattern {
+	t.refs = slices.Clone(t.refs)
+	for i, ref := range t.refs {
+		t.refs[i].before = escape(ref.before)
+	}
+	t.tail = escape(t.tail)
+	return t
+}
+
 // Append adds the formula as it reads so many cells down and to the right.
 func (t Pattern) Append(buf []byte, rows, cols int) []byte {
 	for _, ref := range t.refs {

@@ -90,7 +90,7 @@ func (s *Stream) place(r *Region) (placed, error) {
 	if id := s.sheet.book.styleID(r.Style); id != 0 {
 		p.style = `" s="` + strconv.Itoa(id) + `"`
 	}
-	p.pattern = cellref.ParsePattern(escapeText(r.Formula))
+	p.pattern = cellref.ParsePattern(r.Formula).Escaped(escape)
 	return p, nil
 }
 

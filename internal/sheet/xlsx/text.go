@@ -2,39 +2,39 @@ package xlsx
 
 import (
 	"bytes"
+	"encoding/xml"
 	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 )
 
-var (
-	xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-	// Spreadsheets read _x000D_ in a text as the character with that code.
-	codeShape = regexp.MustCompile(`_(x[0-9A-Fa-f]{4}_)`)
-)
+// Spreadsheets read _x000D_ in a text as the character with that code. Two
+// codes may share an underscore.
+var codes = regexp.MustCompile(`(_x[0-9A-Fa-f]{4})+_`)
 
-// escape makes s safe as the content of an element. Characters that XML
+// respellCodes replaces the _x that starts each code.
+func respellCodes(s, start string) string {
+	if !strings.Contains(s, "_x") {
+		return s
+	}
+	return codes.ReplaceAllStringFunc(s, func(run string) string { return strings.ReplaceAll(run, "_x", start) })
+}
+
+// escape makes s safe in an element or an attribute. Characters that XML
 // cannot hold become U+FFFD.
 func escape(s string) string {
-	return xmlEscaper.Replace(strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF {
-			return utf8.RuneError
-		}
-		return r
-	}, s))
+	var out strings.Builder
+	_ = xml.EscapeText(&out, []byte(s)) // a Builder never fails
+	return out.String()
 }
 
-// escapeText is escape for what a cell shows.
-func escapeText(s string) string {
-	if strings.Contains(s, "_x") {
-		s = codeShape.ReplaceAllString(s, "_x005F_$1")
-	}
-	return escape(s)
-}
+// escapeText is escape for what a cell shows. It is not for formulas, which must
+// spell a defined name as its definition does.
+func escapeText(s string) string { return escape(respellCodes(s, "_x005F_x")) }
 
 // Quote writes s as a text in a formula, in several pieces if it is too long
-// for one.
+// for one, or holds a code, which programs read differently there.
 func Quote(s string) string {
 	var pieces []string
 	for runes := []rune(s); ; {
@@ -42,7 +42,7 @@ func Quote(s string) string {
 		n := min(len(runes), maxString/2)
 		pieces = append(pieces, `"`+strings.ReplaceAll(string(runes[:n]), `"`, `""`)+`"`)
 		if runes = runes[n:]; len(runes) == 0 {
-			return strings.Join(pieces, "&")
+			return respellCodes(strings.Join(pieces, "&"), `_"&"x`)
 		}
 	}
 }

@@ -38,14 +38,12 @@ func TestLegalName(t *testing.T) {
 }
 
 func TestTextStaysText(t *testing.T) {
-	texts := []string{"=1+1", "+1", " <a> & \"b\" ", "_x0041_", "007", "two\nlines", "é日本", strings.Repeat(`"`, 600)}
+	texts := []string{"=1+1", "+1", " <a> & \"b\" ", "_x0041_", "_x0041_x0042_", "007", "two\nlines", "é日本", strings.Repeat(`"`, 600)}
 	b := New("texts")
 	s := b.Sheet("Texts", 10)
 	for i, text := range texts {
 		s.Text(Ref{Row: i + 1, Col: 1}, Style{}, text)
-		if text != "_x0041_" { // the engines differ on such codes inside a formula
-			s.Formula(Ref{Row: i + 1, Col: 2}, Style{}, Quote(text), Text(text))
-		}
+		s.Formula(Ref{Row: i + 1, Col: 2}, Style{}, Quote(text), Text(text))
 	}
 	s.Text(Ref{Row: len(texts) + 1, Col: 1}, Style{}, "bell\a")
 	var out bytes.Buffer
@@ -61,6 +59,18 @@ func TestTextStaysText(t *testing.T) {
 	for _, fault := range testkit.Lint(out.Bytes()) {
 		t.Error(fault)
 	}
+}
+
+func TestFormulasKeepTheirTexts(t *testing.T) {
+	b := New("codes")
+	s := b.Sheet("Codes", 10)
+	s.Formula(Ref{Row: 1, Col: 1}, Style{}, "LEN("+Quote("_x0041_x0042_")+")", Int(13))
+	s.Put(Region{Range: Ref{Row: 2, Col: 1}.Span(2, 1), Formula: Quote("<A1>"), Value: func(int, int) Value { return Text("<A1>") }})
+	var out bytes.Buffer
+	if err := b.Write(t.Context(), &out); err != nil {
+		t.Fatal(err)
+	}
+	testkit.Agree(t, map[string][]byte{"codes": out.Bytes()})
 }
 
 func TestSharedFormulas(t *testing.T) {

@@ -102,6 +102,15 @@ func TestLongRunHasAThinnerBaseline(t *testing.T) {
 	}
 }
 
+// LibreOffice still fails here: it reads the code in a name's definition, and not in a formula.
+func TestNameWithACharacterCode(t *testing.T) {
+	t.Parallel()
+	m := load("workbook-name-with-escape.mdl")
+	if got := mismatch(t, testkit.Open(t, testkit.Gnumeric.Recalc(t, write(t, m, Options{}))[0]), m); got != "" {
+		t.Error(got)
+	}
+}
+
 func TestThinBaselineKeepsAPulse(t *testing.T) {
 	t.Parallel()
 	m := must(parse("m", fmt.Sprintf(lone, 3*chartPoints, "auxiliaries.x = 'TIME + PULSE(9000, 5002)'")))
