@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/workbook/boardbook"
 	"github.com/lifesheet/lifesheet/internal/workbook/plainbook"
@@ -15,7 +16,11 @@ import (
 // anything is written.
 func Workbook(ctx context.Context, w io.Writer, m *model.Model, o Options) error {
 	if p := library.Open(m).Plain; p != nil {
-		return library.Terms.Error(plainbook.Write(ctx, w, p.Model, plainbook.Options{AllowLarge: o.AllowLarge, Progress: o.Progress, Arguments: p.Flags}))
+		options := plainbook.Options{AllowLarge: o.AllowLarge, Progress: o.Progress, Arguments: p.Flags}
+		if o.Warn != nil {
+			options.Warn = func(warning message.Text) { o.Warn(warning.In(library.TermsOf(ctx))) }
+		}
+		return library.Terms.Error(plainbook.Write(ctx, w, p.Model, options))
 	}
 	s, err := boardOf(m, "a workbook of boards")
 	if err == nil {

@@ -23,7 +23,13 @@ type program struct {
 	// round, if set, is applied to the result of every operation but those in exact.
 	round func(float64) float64
 	exact map[int32]bool
+	// adjust, if set, is applied to every operation.
+	adjust Adjustment
 }
+
+// Adjustment gives the result that another program has for an operation on a
+// and b, where ours is x.
+type Adjustment func(op expr.Op, a, b, x float64) float64
 
 type instruction struct{ to, a, b, c int32 }
 
@@ -49,14 +55,19 @@ type compiler struct {
 	batchOf map[[2]int]int
 }
 
-func compile(r *Run) *program {
+func compile(r *Run, adjust Adjustment) *program {
 	m := r.Model
 	c := &compiler{
-		program: &program{state: r, registers: r.Values, exact: map[int32]bool{Time: true}},
+		program: &program{state: r, registers: r.Values, exact: map[int32]bool{Time: true}, adjust: adjust},
 		levels:  make([]int, len(m.Vars)), numbers: map[float64]int32{}, batchOf: map[[2]int]int{},
 	}
 	for _, slot := range slices.Sorted(maps.Keys(r.pasts)) {
 		c.pasts = append(c.pasts, r.pasts[slot])
+	}
+	if adjust != nil { // nothing has a level yet, so each initial value is worked out again at once
+		for _, slot := range m.StartOrder {
+			c.emit(AtStart(m.Vars[slot].Eq), int32(slot))
+		}
 	}
 	stocks := slices.DeleteFunc(m.Of(system.Stock), func(v *system.Var) bool { return v.Next.Op == expr.Name })
 	c.levels[Step] = 1
@@ -184,6 +195,28 @@ func (p *program) execute(op expr.Op, instructions []instruction) {
 		}
 	default:
 		each(r, instructions, func(a, b float64) float64 { return expr.Compute(op, a, b) + (a*0 + b*0) })
+	}
+	if p.adjust != nil {
+		p.adjustResults(op, instructions)
+	}
+}
+
+func (p *program) adjustResults(op expr.Op, instructions []instruction) {
+	r := p.registers
+	switch op {
+	case opCopy, opEarlier, expr.If: // these only pass a value on
+	case opLookup: // a graph may jump at a point that the other program takes x to have reached
+		for _, in := range instructions {
+			graph, x := p.state.Model.Details[in.a].Graph, r[in.b]
+			next, reached := slices.BinarySearch(graph.X, x)
+			if !reached && next < len(graph.X) && p.adjust(expr.Ge, x, graph.X[next], 0) == 1 {
+				r[in.to] = graph.At(graph.X[next])
+			}
+		}
+	default:
+		for _, in := range instructions {
+			r[in.to] = p.adjust(op, r[in.a], r[in.b], r[in.to])
+		}
 	}
 }
 

@@ -70,7 +70,12 @@ func (m *Model) Begin() (*Run, error) { return m.BeginRounded(nil) }
 // BeginRounded gives a run like that of a program with less precision: round,
 // unless nil, is applied to each constant and to the result of each operation
 // of a step. The clock stays exact.
-func (m *Model) BeginRounded(round func(float64) float64) (*Run, error) {
+func (m *Model) BeginRounded(round func(float64) float64) (*Run, error) { return m.begin(round, nil) }
+
+// BeginAdjusted gives a run like that of a program with other arithmetic.
+func (m *Model) BeginAdjusted(adjust Adjustment) (*Run, error) { return m.begin(nil, adjust) }
+
+func (m *Model) begin(round func(float64) float64, adjust Adjustment) (*Run, error) {
 	r, err := m.start(round, func(int) bool { return true })
 	if err != nil {
 		return nil, err
@@ -78,7 +83,7 @@ func (m *Model) BeginRounded(round func(float64) float64) (*Run, error) {
 	if err := r.keepPasts(); err != nil {
 		return nil, err
 	}
-	r.program = compile(r)
+	r.program = compile(r, adjust)
 	r.Values, r.program.round = r.program.registers[:len(m.Vars)], round
 	r.program.run()
 	return r, nil
@@ -166,16 +171,7 @@ func (r *Run) Advance() error {
 		_, err := r.Eval(r.Model.Vars[slot].Next)
 		return r.failure(slot, err)
 	}
-	for _, p := range r.program.pasts {
-		if len(p.values) < p.reach {
-			p.values = append(p.values, 0)
-		}
-		p.values[r.step%p.reach] = r.Values[p.slot]
-	}
-	r.step++
-	r.Values[Step] = float64(r.step)
-	r.program.moveStocks()
-	r.program.run()
+	r.Move()
 	if expr.Finite(sum(r.Values)) {
 		return nil
 	}
@@ -186,6 +182,20 @@ func (r *Run) Advance() error {
 		}
 	}
 	return nil
+}
+
+// Move is Advance that goes on past a failure, which leaves values that are not finite.
+func (r *Run) Move() {
+	for _, p := range r.program.pasts {
+		if len(p.values) < p.reach {
+			p.values = append(p.values, 0)
+		}
+		p.values[r.step%p.reach] = r.Values[p.slot]
+	}
+	r.step++
+	r.Values[Step] = float64(r.step)
+	r.program.moveStocks()
+	r.program.run()
 }
 
 func (r *Run) failure(slot int, cause error) error {

@@ -64,6 +64,9 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 func (b *book) aboutReading(s *parts.About) {
 	m := b.model
 	s.Section("How to read it")
+	if !b.warning.IsZero() {
+		s.Paragraph("Warning", message.Capitalize(b.warning.String())+".")
+	}
 	if m.About != "" {
 		s.Paragraph("The model", clip(m.About, 2000))
 	}

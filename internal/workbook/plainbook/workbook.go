@@ -16,6 +16,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/plain/rounding"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/diagramsheet"
@@ -30,6 +31,8 @@ type Options struct {
 	Arguments []string
 	Time      *float64 // that the Viewer opens on; nil for the start
 	Pasted    *Pasted  // fills in the Compare sheet; may be nil
+	// Warn, unless nil, is told if the values may change when a spreadsheet recalculates them.
+	Warn func(message.Text)
 }
 
 // book is what all the sheets have in common.
@@ -41,7 +44,8 @@ type book struct {
 	model *plain.Model
 	last  int // step
 	// listed are the variables that can be picked: the file's columns, and then its constants.
-	listed []*system.Var
+	listed  []*system.Var
+	warning message.Text // of values that a spreadsheet may calculate otherwise
 }
 
 // Write writes the workbook. It refuses one past the limits before any work.
@@ -60,6 +64,12 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	go func() { drawn <- diagram.OfPlain(m) }()
 	if b.recording, err = b.record(); err != nil {
 		return err
+	}
+	if b.warning, err = rounding.Warning(ctx, m); err != nil {
+		return err
+	}
+	if o.Warn != nil && !b.warning.IsZero() {
+		o.Warn(b.warning)
 	}
 
 	file := xlsx.New(m.Title)
