@@ -41,7 +41,9 @@ func (b *book) defaultTolerance() float64 {
 	if b.stock().Whole {
 		return 0
 	}
-	return 0.005 // a table printed with two decimals still agrees
+	// A table printed with two decimals still agrees, unless they hide most of the stock.
+	place := int(math.Floor(math.Log10(b.magnitude(b.stock()))))
+	return min(0.005, math.Pow10(place-1)/2)
 }
 
 // markPasted compares each pasted board with the model's.
@@ -252,10 +254,12 @@ func (s *compareSheet) writeVerdict(differences, absent, cells, firstRow string)
 			parts.Words(". Values that differ in all: "), number("SUM("+differences+")", different), parts.Words("."))},
 		{When: "SUM(" + absent + ")>0", Holds: lacking > 0, Say: parts.Words("Not a match: values are missing, or their headers are not cell names. Missing in all: ").Then(
 			number("SUM("+absent+")", lacking), parts.Words("."))},
+		{When: compared + "=COUNT(" + at(s.rows.At.Row, 2).Abs() + ")", Holds: slices.Equal(s.times, []int{0}),
+			Say: parts.Words("No verdict: only the starting board was compared. Paste some later generations too.")},
 		{Say: parts.Words("No differences. Generations compared: ").Then(number(compared, len(s.times)), parts.Words("."),
 			parts.Live("IF("+others+`>0," Rows with other times, not compared: "&`+others+`&".","")`, ""))},
 	}...)
 	s.Sheet.Formula(at(3, 1), theme.Strong, verdict.Formula(), xlsx.Text(verdict.Value))
 	s.Highlight(at(3, 1).Span(1, 1), xlsx.Highlight{When: "SUM(" + differences + "," + absent + ")>0", Color: palette.Red},
-		xlsx.Highlight{When: compared + ">0", Color: palette.Green})
+		xlsx.Highlight{When: `LEFT(A3,7)="No diff"`, Color: palette.Green})
 }

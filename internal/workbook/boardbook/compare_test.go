@@ -45,7 +45,8 @@ func TestPastedTable(t *testing.T) {
 	gap[0] = ""
 	try(t, []trial{
 		{"same", paste(t, book, header, flat("0"), upright("1"), flat("2")), shows(layout.Compare, "No differences. Generations compared: 3.")},
-		{"longer", paste(t, book, header, flat("0"), flat("8")), shows(layout.Compare, "Generations compared: 1. Rows with other times, not compared: 1.")},
+		{"longer", paste(t, book, header, flat("2"), flat("8")), shows(layout.Compare, "Generations compared: 1. Rows with other times, not compared: 1.")},
+		{"start alone", paste(t, book, header, flat("0"), flat("8")), shows(layout.Compare, "No verdict: only the starting board")},
 		{"stuck", paste(t, book, header, flat("0"), upright("1"), upright("2")),
 			shows(layout.Compare, "The first difference is in generation 2, at cell A2. Values that differ in all: 4.")},
 		{"blank value", paste(t, book, header, flat("0"), gap), shows(layout.Compare, "Not a match", "Missing in all: 1.")},
@@ -53,6 +54,17 @@ func TestPastedTable(t *testing.T) {
 		{"no times", paste(t, book, header, flat("x")), shows(layout.Compare, "Nothing to compare")},
 		{"stella", paste(t, book, stella, []string{"0", "0", "0", "0", "1", "1", "1", "0", "0", "0"}, []string{"Final", "0", "1", "0", "0", "1", "0", "0", "1", "0"}),
 			shows(layout.Compare, "No differences. Generations compared: 2.")},
+	})
+}
+
+func TestPastedZerosDifferFromSmallValues(t *testing.T) {
+	t.Parallel()
+	const file = "format = 2\nstocks.s = 0.001\nflows.f = { to = 's', equation = 's / 2' }"
+	book := build(t, choices{Model: "-", Input: strings.NewReader(file), Rows: 1, Cols: 2, Generations: 1})
+	header := []string{"time", "A1", "A2"}
+	try(t, []trial{
+		{"zeros", paste(t, book, header, []string{"1", "0", "0"}), shows(layout.Compare, "Values that differ in all: 2.")},
+		{"right", paste(t, book, header, []string{"1", "0.0015", "0.0015"}), shows(layout.Compare, "No differences")},
 	})
 }
 

@@ -38,7 +38,7 @@ type compareSheet struct {
 	tolerance xlsx.Ref
 	room      xlsx.Range // for the table, below its header
 	body      xlsx.Range // the part of it that is compared
-	marks     xlsx.Range // for each cell of body: 1 if it differs, 0 if it agrees, or empty
+	marks     xlsx.Range // for each cell of body: agrees, differs, tooCoarse or notCompared
 	// timeCol says which pasted column has the time. times are its values, and
 	// modelRows the rows of MODEL_TABLE that they stand for, or 0.
 	timeCol          xlsx.Ref
@@ -110,7 +110,8 @@ func (b *book) writeCompare(sheet *xlsx.Sheet, p *picked) {
 	sheet.Columns(xlsx.Columns{From: pasteCol, To: s.room.Last().Col, Style: xlsx.Style{Unlocked: true}})
 	sheet.Columns(xlsx.Columns{From: s.times.At.Col, To: s.marks.Last().Col, Hidden: true})
 	sheet.Freeze(header, 0, corner)
-	sheet.Highlight(s.body, xlsx.Highlight{When: s.marks.At.String() + "=1", Fill: palette.Red, Color: palette.Paper, Bold: true})
+	sheet.Highlight(s.body, xlsx.Highlight{When: s.marks.At.String() + "=1", Fill: palette.Red, Color: palette.Paper, Bold: true},
+		xlsx.Highlight{When: fmt.Sprintf(`%s="%s"`, s.marks.At, tooCoarse), Fill: palette.Amber})
 	s.writePasted()
 	s.writeWorkings()
 	s.writeResults()

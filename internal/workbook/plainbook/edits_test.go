@@ -176,6 +176,48 @@ func TestCompareSheet(t *testing.T) {
 	testkit.Agree(t, books)
 }
 
+func TestCompareSheetTellsNamesApart(t *testing.T) {
+	t.Parallel()
+	names := []string{"q1_12", "q11_2", "q112", "a", "a?", "a*", "a~", "a q", `12" pipe`, "12 pipe", "b,c", "b, c"}
+	source, header, first, second := "", []any{"time"}, []any{1}, []any{2}
+	for i, name := range names {
+		source += fmt.Sprintf("auxiliaries.'%s' = 'TIME + %d'\n", name, i)
+		header, first, second = append(header, name), append(first, 1+i), append(second, 2+i)
+	}
+	const compare = plainlayout.Compare
+	checkShown(t, write(t, must(parse("m", fmt.Sprintf(lone, 3, source))), Options{}), []shows{
+		{paste(header, first, second), compare, []string{"No differences. Values compared: 24."}},
+		{paste([]any{"time", "q11_2"}, []any{1, 1}, []any{2, 2}), compare, []string{"in row 7, at q11_2"}},
+		{paste([]any{"time", " Q11  2", `"a?"`, `Run 1: "a*"`, "b , c"}, []any{1, 2, 5, 6, 11}, []any{2, 3, 6, 7, 12}),
+			compare, []string{"No differences. Values compared: 8."}},
+	})
+}
+
+func TestCompareSheetWithholdsItsVerdict(t *testing.T) {
+	t.Parallel()
+	m := must(parse("m", fmt.Sprintf(lone, 3, "constants.k = 1\nstocks.idle = 7\n"+
+		"auxiliaries = { share = '0.001 * (1 + TIME)', trace = '1E-10 * TIME', large = '100 + TIME' }")))
+	const compare, coarse, level = plainlayout.Compare, "marked in amber: 2.", "nothing that changes was compared"
+	checkShown(t, write(t, m, Options{}), []shows{
+		{paste([]any{"time", "share"}, []any{0, 0}, []any{1, 0}), compare, []string{coarse}},
+		{paste([]any{"time", "large", "trace"}, []any{1, 101, 0}, []any{2, 102, 0}), compare, []string{coarse}},
+		{paste([]any{"time", "share", "trace"}, []any{0, 0.001, 0}, []any{1, 0.002, 1e-10}), compare, []string{"No differences"}},
+		{paste([]any{"time", "k", "idle"}, []any{0, 1, 7}, []any{1, 1, 7}), compare, []string{level}},
+		{paste([]any{"time", "large"}, []any{0, 100}), compare, []string{level}},
+	})
+
+	books := map[string][]byte{}
+	for want, name := range map[string]string{coarse: "share", level: "idle"} {
+		x := math.Floor(must(m.Begin()).Values[m.Named(name).Slot])
+		pasted := &Pasted{Slots: []int{m.Named(name).Slot}, Times: []float64{0, 1}, Rows: [][]float64{{x}, {x}}}
+		books[want] = write(t, m, Options{Pasted: pasted})
+		if text := testkit.Open(t, books[want]).Text(compare); !strings.Contains(text, want) {
+			t.Errorf("want %q, got:\n%.600s", want, text)
+		}
+	}
+	testkit.Agree(t, books)
+}
+
 func TestRecoveryRefusals(t *testing.T) {
 	t.Parallel()
 	book := write(t, load("features.toml"), Options{})

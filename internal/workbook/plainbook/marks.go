@@ -9,6 +9,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
@@ -16,17 +17,23 @@ import (
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
-// notInKeys are the characters that programs write differently in a name.
-// MATCH would take the last three for wildcards.
-const notInKeys = ` _"?*~`
+// A key is a name with these replacements, made in turn, and then single spaces.
+// No two variables share one. MATCH would take the last three for wildcards.
+var inKeys = []string{"_", " ", "?", "_q", "*", "_s", "~", "_t"}
 
-func keyOf(name string) string {
-	return "k" + strings.Map(func(r rune) rune {
-		if strings.ContainsRune(notInKeys, r) {
-			return -1
-		}
-		return r
-	}, name)
+// A pasted key that is no variable's is tried again with these.
+var inLooseKeys = []string{`"`, "", " [", "[", "[ ", "[", " ]", "]", " ,", ",", ", ", ","}
+
+var keyReplacer = strings.NewReplacer(inKeys...)
+
+func keyOf(name string) string { return "k" + message.OneLine(keyReplacer.Replace(name)) }
+
+// substitute gives the formula that makes some replacements in a text.
+func substitute(text string, pairs []string) string {
+	for pair := range slices.Chunk(pairs, 2) {
+		text = fmt.Sprintf("SUBSTITUTE(%s,%s,%s)", text, xlsx.Quote(pair[0]), xlsx.Quote(pair[1]))
+	}
+	return text
 }
 
 // printedDecimals are the numbers of decimals that a pasted value is tried for.
@@ -35,59 +42,98 @@ var printedDecimals = []int{2, 3, 4, 6}
 // slack is half of a printed value's last decimal.
 func slack(decimals int) float64 { return roundTo(0.501*math.Pow10(-decimals), decimals+3) }
 
-// differs is the formula of the marks.
-func differs(pasted, model float64) bool {
-	allowed := 1e-9
-	for _, decimals := range slices.Backward(printedDecimals) {
-		if pasted == roundTo(pasted, decimals) {
-			allowed = slack(decimals)
-		}
-	}
-	return math.Abs(pasted-model) > max(allowed, defaultTolerance*math.Abs(pasted))
-}
+// The marks. A value is too coarse if it may be the model's, rounded, but is off
+// by more than coarseShare of the variable's largest value, as 0 is for 0.001.
+var agrees, differs, tooCoarse, notCompared = xlsx.Int(0), xlsx.Int(1), xlsx.Text("coarse"), xlsx.Text("")
 
-// mark gives that of a cell that is pasted already, and whether it is compared.
-func (s *compareSheet) mark(row, col int) (mark int, compared bool) {
+const (
+	coarseShare = 0.05
+	residue     = 1e-12 // what rounding may leave in place of 0
+)
+
+// mark is the formula of the marks, for a cell that is pasted already.
+func (s *compareSheet) mark(row, col int) xlsx.Value {
 	if row >= len(s.table.Times) || col == 0 || col > len(s.table.Slots) {
-		return 0, false
+		return notCompared
 	}
 	x, model := s.table.Rows[row][col-1], s.pasted[s.modelRow(s.table.Times[row])-1]
-	if compared = model != nil && expr.Finite(x); compared && differs(x, model[col-1]) {
-		mark = 1
+	if model == nil || !expr.Finite(x) {
+		return notCompared
 	}
-	return mark, compared
+	rounding := 1e-9
+	for _, decimals := range slices.Backward(printedDecimals) {
+		if x == roundTo(x, decimals) {
+			rounding = slack(decimals)
+		}
+	}
+	switch off := math.Abs(x - model[col-1]); {
+	case off <= max(residue, defaultTolerance*math.Abs(x)):
+		return agrees
+	case off > rounding:
+		return differs
+	case off > coarseShare*s.size(s.table.Slots[col-1]):
+		return tooCoarse
+	}
+	return agrees
+}
+
+// changes reports whether a column that is pasted already has two values.
+func (s *compareSheet) changes(col int) bool {
+	if col == 0 || col > len(s.table.Slots) {
+		return false
+	}
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, row := range s.table.Rows[:len(s.table.Times)] {
+		if x := row[col-1]; expr.Finite(x) {
+			low, high = min(low, x), max(high, x)
+		}
+	}
+	return low < high
 }
 
 func (s *compareSheet) put(r xlsx.Range, style xlsx.Style, formula string, value func(row, col int) xlsx.Value) {
 	s.sheet.Put(xlsx.Region{Range: r, Style: style, Formula: formula, Value: value})
 }
 
-// above gives one of the three rows of workings above the marks: each pasted
-// column's key, its place in the list of variables, and its column on the Model sheet.
+// The rows of workings above the marks, from the nearest, which say of each pasted column:
+const (
+	columnRow  = 1 + iota // its column on the Model sheet
+	placeRow              // its place in the list of variables
+	keyRow                // its key
+	changesRow            // 1 if it is a variable's, and has two values
+)
+
 func (s *compareSheet) above(rows int) xlsx.Range {
 	return s.marks.At.Add(-rows, 0).Span(1, s.marks.Cols)
 }
 
 func (s *compareSheet) writeWorkings() {
-	keys, places, columns := s.above(3), s.above(2), s.above(1)
+	keys, places, columns := s.above(keyRow), s.above(placeRow), s.above(columnRow)
 	list := func(col int) string { return on(plainlayout.Picked, s.list(col).Abs()) }
-	key := s.body.At.Add(-1, 0).String()
-	for _, r := range notInKeys {
-		key = fmt.Sprintf(`SUBSTITUTE(%s,%s,"")`, key, xlsx.Quote(string(r)))
-	}
+	key := `"k"&TRIM(` + substitute(s.body.At.Add(-1, 0).String(), inKeys) + ")"
 	slotOf := func(col int, of func(slot int) int) xlsx.Value {
 		if col == 0 || col > len(s.table.Slots) {
 			return xlsx.Int(0)
 		}
 		return xlsx.Int(of(s.table.Slots[col-1]))
 	}
-	s.put(keys, theme.Note, `"k"&`+key, func(_, col int) xlsx.Value { return xlsx.Text(keyOf(s.header(col))) })
+	s.put(keys, theme.Note, key, func(_, col int) xlsx.Value { return xlsx.Text(keyOf(s.header(col))) })
 	// Stella may put a run's number and a colon before a name.
-	s.put(places, theme.Note, fmt.Sprintf(`IF(%s="k",0,IFERROR(MATCH(%[1]s,%s,0),IFERROR(MATCH("k"&MID(%[1]s,FIND(":",%[1]s)+1,250),%[2]s,0),0)))`, keys.At, list(keyCol)),
+	loose := substitute(keys.At.String(), inLooseKeys)
+	afterColon := fmt.Sprintf(`"k"&TRIM(MID(%s,FIND(":",%[1]s)+1,250))`, loose)
+	s.put(places, theme.Note, fmt.Sprintf(`IF(%s="k",0,IFERROR(MATCH(%[1]s,%s,0),IFERROR(MATCH(%s,%[2]s,0),IFERROR(MATCH(%[4]s,%[2]s,0),0))))`,
+		keys.At, list(keyCol), loose, afterColon),
 		func(_, col int) xlsx.Value { return slotOf(col, func(slot int) int { return s.rows[slot] - 1 }) })
 	s.put(columns, theme.Note, fmt.Sprintf("IF(%s=0,0,INDEX(%s,%[1]s))", places.At, list(columnCol)),
 		func(_, col int) xlsx.Value { return slotOf(col, s.Col) })
 	s.sheet.Formula(s.timeCol, theme.Note, `IFERROR(MATCH("ktime",`+keys.Abs()+`,0),1)`, xlsx.Int(1))
+	changes := fmt.Sprintf("IF(%s=0,0,IF(MAX(%s)>MIN(%[2]s),1,0))", places.At, s.body.At.Span(s.body.Rows, 1))
+	s.put(s.above(changesRow), theme.Note, changes, func(_, col int) xlsx.Value {
+		if s.changes(col) {
+			return xlsx.Int(1)
+		}
+		return xlsx.Int(0)
+	})
 
 	// Stella heads its last row "Final".
 	time := fmt.Sprintf("INDEX(%s,1,%s)", s.body.At.Span(1, s.body.Cols).Spell(xlsx.Ref.FixCol), s.timeCol.Abs())
@@ -106,35 +152,38 @@ func (s *compareSheet) writeWorkings() {
 		return xlsx.Int(0)
 	})
 
-	x, row, allowed := s.body.At.String(), s.modelRows.At.FixCol(), "1E-9"
+	x, row, rounding := s.body.At.String(), s.modelRows.At.FixCol(), "1E-9"
 	for _, decimals := range slices.Backward(printedDecimals) {
-		allowed = fmt.Sprintf("IF(%s=ROUND(%[1]s,%d),%s,%s)", x, decimals, expr.Format(slack(decimals)), allowed)
+		rounding = fmt.Sprintf("IF(%s=ROUND(%[1]s,%d),%s,%s)", x, decimals, expr.Format(slack(decimals)), rounding)
 	}
 	model := fmt.Sprintf("IF(%s=0,INDEX(%s,%s),INDEX(%s,%s,%[1]s))", columns.At.FixRow(), list(valueCol), places.At.FixRow(), plainlayout.TableName, row)
-	s.put(s.marks, theme.Note, fmt.Sprintf(`IF(%s*%s=0,"",IF(%s="","",IFERROR(IF(ABS(%[3]s-%s)>MAX(%s,%s*ABS(%[3]s)),1,0),1)))`,
-		row, places.At.FixRow(), x, model, allowed, s.tolerance.Abs()), func(row, col int) xlsx.Value {
-		if mark, compared := s.mark(row, col); compared {
-			return xlsx.Int(mark)
-		}
-		return xlsx.Text("")
-	})
+	off := fmt.Sprintf("ABS(%s-%s)", x, model)
+	tolerated := fmt.Sprintf("MAX(%s,%s*ABS(%s))", expr.Format(residue), s.tolerance.Abs(), x)
+	coarse := fmt.Sprintf("%g*INDEX(%s,%s)", coarseShare, list(sizeCol), places.At.FixRow())
+	mark := fmt.Sprintf(`IF(%s<=%s,0,IF(%[1]s>%[3]s,1,IF(%[1]s>%[4]s,"%s",0)))`, off, tolerated, rounding, coarse, tooCoarse)
+	s.put(s.marks, theme.Note, fmt.Sprintf(`IF(%s*%s=0,"",IF(%s="","",IFERROR(%s,1)))`, row, places.At.FixRow(), x, mark), s.mark)
 }
 
 // tally is what the marks of some rows come to.
 type tally struct {
-	compared, different int
-	row, col            int // of the first difference
+	compared, different, coarse int
+	row, col                    int // of the first difference
 }
 
 func (s *compareSheet) tally(from, to int) (t tally) {
 	for row := from; row < to; row++ {
 		for col := range len(s.table.Slots) + 1 {
-			mark, compared := s.mark(row, col)
-			if compared {
+			switch s.mark(row, col) {
+			case agrees:
 				t.compared++
-			}
-			if t.different += mark; mark == 1 && t.different == 1 {
-				t.row, t.col = row, col
+			case tooCoarse:
+				t.coarse++
+			case differs:
+				if t.different == 0 {
+					t.row, t.col = row, col
+				}
+				t.compared++
+				t.different++
 			}
 		}
 	}
@@ -176,20 +225,29 @@ func (s *compareSheet) writeVerdict(names xlsx.Range, firstRow string) {
 			}
 		}
 	}
+	changing := false
+	for col := range s.body.Cols {
+		changing = changing || s.changes(col)
+	}
 	number := func(formula string, value int) parts.Text { return parts.Live(formula, strconv.Itoa(value)) }
 	compared, different := "COUNT("+s.marks.Abs()+")", "SUM("+s.marks.Abs()+")"
 	times := fmt.Sprintf(`COUNT(%s)-COUNTIF(%s,"Final")`, s.times.Abs(), s.body.Abs())
 	left := fmt.Sprintf("(COUNT(%s)-(%s)-%s)", s.room.Abs(), times, compared)
+	coarse := fmt.Sprintf(`COUNTIF(%s,"%s")`, s.marks.Abs(), tooCoarse)
 	verdict := parts.First(
 		parts.Case{When: "COUNTA(" + s.body.Abs() + ")=0", Holds: len(s.table.Times) == 0, Say: parts.Words("Nothing is pasted yet.")},
-		parts.Case{When: compared + "=0", Holds: t.compared == 0,
+		parts.Case{When: compared + "+" + coarse + "=0", Holds: t.compared+t.coarse == 0,
 			Say: parts.Words("Nothing to compare: the table needs the model's times in its first column, or one headed time, and its names in the first row.")},
 		parts.Case{When: different + ">0", Holds: t.different > 0, Say: parts.Words("The first difference is in row ").Then(
 			number(fmt.Sprintf("(%s+ROW(%s))", firstRow, names.At.Add(-1, 0).Abs()), names.At.Row+t.row), parts.Words(", at "),
 			parts.LiveText("INDEX("+names.Abs()+","+firstRow+")", s.header(t.col)), parts.Words(". Values that differ in all: "), number(different, t.different), parts.Words("."))},
+		parts.Case{When: coarse + ">0", Holds: t.coarse > 0,
+			Say: parts.Words("No verdict: paste the table with more decimals. Values with too few, marked in amber: ").Then(number(coarse, t.coarse), parts.Words("."))},
 		parts.Case{When: left + ">0", Holds: numbers > t.compared, Say: parts.Words("Values that agree: ").Then(number(compared, t.compared),
 			parts.Words(". Not compared: "), number(left, numbers-t.compared),
 			parts.Words(fmt.Sprintf(", which have other names or times, or lie beyond the first %d rows and %d columns.", s.body.Rows, s.body.Cols)))},
+		parts.Case{When: "SUM(" + s.above(changesRow).Abs() + ")=0", Holds: !changing,
+			Say: parts.Words("No verdict: nothing that changes was compared. Paste a stock or a flow that changes, at several times.")},
 		parts.Case{Say: parts.Words("No differences. Values compared: ").Then(number(compared, t.compared), parts.Words("."))})
 	s.sheet.Formula(at(3, 1), theme.Strong, verdict.Operand(), xlsx.Text(verdict.Value))
 	s.sheet.Highlight(at(3, 1).Span(1, 1), xlsx.Highlight{When: different + ">0", Color: palette.Red},

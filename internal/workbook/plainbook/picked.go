@@ -32,12 +32,12 @@ const (
 	exportedCol // its value as exported
 	chosenCol   // 1 for the variable that is picked
 	keyCol      // the name as the Compare sheet matches it
-	_
+	sizeCol     // its largest value in the run, whatever the sign
 	workingsCol
 )
 
 var pickedHeaders = []string{"Variable", "Value", "Rounded", "As text", "A step before", "Rounded", "As text",
-	"Equation", "With values", "About", "Column", "Address", "As exported", "Picked", "Key"}
+	"Equation", "With values", "About", "Column", "Address", "As exported", "Picked", "Key", "Size"}
 
 // picked is the hidden sheet that has every variable at the time that the
 // Viewer picks. The Viewer and the Diagram read it.
@@ -151,6 +151,11 @@ func (p *picked) writeListed(v *system.Var) {
 	s.Formula(at(row, chosenCol), theme.Body, fmt.Sprintf(`IF(SUBSTITUTE(%s,"_"," ")=SUBSTITUTE(TRIM(%s),"_"," "),1,0)`,
 		at(row, nameCol), plainlayout.VariableName), xlsx.Int(chosen))
 	s.Text(at(row, keyCol), theme.Body, keyOf(v.Name))
+	cells := p.Name(v.Slot)
+	if p.Col(v.Slot) > 0 {
+		cells = on(plainlayout.Model, p.Series(v.Slot).Abs())
+	}
+	s.Formula(at(row, sizeCol), theme.Body, fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", cells), xlsx.Number(p.size(v.Slot)))
 }
 
 // addWorking adds the two ends of a chart's line. An empty formula leaves a plain number.
