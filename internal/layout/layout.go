@@ -35,6 +35,7 @@ func (l *Layout) Format() int {
 // The sheets.
 const (
 	Viewer  = "Viewer"
+	Diagram = "Diagram"
 	Setup   = "Setup"
 	Model   = "Model"
 	Chance  = "Chance"

@@ -46,7 +46,9 @@ func (w *Workbook) output(c *xlsxread.Cell, e Edit) {
 // addedRuns reads the tables on sheets that someone has added. A sheet that
 // names under half of the board's cells in a line is taken for notes.
 func (b *book) addedRuns(m *automaton.Model, size grid.Size) ([]*Run, error) {
-	ours := []string{layout.Viewer, layout.Setup, layout.Model, layout.Chance, layout.Summary, layout.Table, layout.Compare, layout.About}
+	ours := []string{
+		layout.Viewer, layout.Diagram, layout.Setup, layout.Model, layout.Chance, layout.Summary, layout.Table, layout.Compare, layout.About,
+	}
 	for _, name := range []string{layout.CellName, layout.CellList, layout.PasteName, layout.ModelFileName} {
 		if renamed, _ := b.Named(name); renamed != nil {
 			ours = append(ours, renamed.Name)

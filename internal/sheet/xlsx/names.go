@@ -45,7 +45,7 @@ func NewNames(own ...string) Names {
 // would take for a reference, or that is in use, gets an underscore: T1
 // becomes T1_, and R2D2 becomes _R2D2.
 func (n Names) Add(id string) string {
-	name := id
+	name := respellCodes(id, "_X") // programs differ on how they read such a code in a name
 	if !LegalName(name + "_") {
 		name = "_" + name
 	}

@@ -68,7 +68,10 @@ const lone = "format = 2\nname = 'lone'\ntime = { start = 0, stop = %d, dt = 1 }
 
 func TestEveryFeatureRecalculates(t *testing.T) {
 	t.Parallel()
-	features := load("features.toml")
+	features, choices := load("features.toml"), ""
+	for i := range 130 {
+		choices += fmt.Sprintf("IF TIME * 40 < %d THEN %[1]d ELSE ", i)
+	}
 	books := map[string][]byte{
 		"features":      write(t, features, Options{}),
 		"at a time":     write(t, features, Options{Time: new(7.25)}),
@@ -76,6 +79,9 @@ func TestEveryFeatureRecalculates(t *testing.T) {
 		"rk4 by tenths": write(t, clocked(features, func(c *draft.Clock) { c.Method, c.DT, c.Stop = draft.RK4, 0.1, 5 }), Options{}),
 		"regions":       write(t, load("regions.xmile"), Options{}),
 		"conveyors":     write(t, load("conveyors.xmile"), Options{}),
+		"stella's":      write(t, load("functions.stmx"), Options{}),
+		"vensim's rk2":  write(t, clocked(load("delays.mdl"), func(c *draft.Clock) { c.Method = draft.RK2 }), Options{}),
+		"many choices":  write(t, must(parse("m", fmt.Sprintf(lone, 3, "auxiliaries.x = '"+choices+"0'"))), Options{}),
 		"one row":       write(t, must(parse("m", fmt.Sprintf(lone, 0, "stocks.s = 1"))), Options{}),
 		"one constant":  write(t, must(parse("m", fmt.Sprintf(lone, 1, "constants.k = 1"))), Options{}),
 	}
@@ -102,12 +108,13 @@ func TestLongRunHasAThinnerBaseline(t *testing.T) {
 	}
 }
 
-// LibreOffice still fails here: it reads the code in a name's definition, and not in a formula.
-func TestNameWithACharacterCode(t *testing.T) {
+func TestNamesThatOtherProgramsWouldMisreadAreAvoided(t *testing.T) {
 	t.Parallel()
-	m := load("workbook-name-with-escape.mdl")
-	if got := mismatch(t, testkit.Open(t, testkit.Gnumeric.Recalc(t, write(t, m, Options{}))[0]), m); got != "" {
-		t.Error(got)
+	names := string(testkit.Open(t, write(t, load("functions.stmx"), Options{})).Parts()["xl/workbook.xml"])
+	for _, want := range []string{"_true_weight", "_Database", "size_X0041_b"} {
+		if !strings.Contains(names, `name="`+want+`"`) {
+			t.Errorf("there is no name %s", want)
+		}
 	}
 }
 

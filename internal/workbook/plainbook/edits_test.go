@@ -222,17 +222,24 @@ func TestRecoveryRefusals(t *testing.T) {
 	t.Parallel()
 	book := write(t, load("features.toml"), Options{})
 	for want, edits := range map[string]testkit.Edits{
-		"use a newer lifesheet":            {plainlayout.FormatName: 3},
+		"use a newer lifesheet":            {plainlayout.FormatName: 5},
 		"wait_time is empty or not a numb": {"wait_time": "soon"},
 		"DT must be more than 0":           {"DT": 0},
 		"beyond_x must rise":               {"beyond_x": []float64{3, 9, 8}},
-		"undo the rows or columns":         {"order": 3},
+		"undo the rows or columns":         {"STOPTIME": 3},
 		"MODEL_FILE: features.toml":        {plainlayout.ModelFileName: "x"},
 	} {
 		if _, err := recovered(testkit.Edit(t, book, edits)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func TestSetupRefusesANegativeStartOfANonNegativeStock(t *testing.T) {
+	t.Parallel()
+	checkShown(t, write(t, load("functions.stmx"), Options{}), []shows{
+		{testkit.Edits{"initial_Shelf": -1}, plainlayout.Setup, []string{"Initial Shelf must be a number of at least 0."}},
+	})
 }
 
 func TestLongModelFileComesBackWhole(t *testing.T) {
@@ -262,6 +269,8 @@ func TestSetupSaysWhenTheFormulasCannotFollow(t *testing.T) {
 		{delays, testkit.Edits{"DT": 0.5}, "SAVEPER has another value"},
 		{shortened, testkit.Edits{"wait": 2.5}, fine},
 		{shortened, testkit.Edits{"wait": 6}, stages},
+		{load("features.toml"), testkit.Edits{"order": 3}, "another number of stages"},
+		{load("functions.stmx"), testkit.Edits{"bake_time": 2}, "the conveyor Oven has another number of slats"},
 		{pipeline, testkit.Edits{"wait": 0.5}, fine},
 		{pipeline, testkit.Edits{"wait": 0}, atOnce},
 		{pipeline, testkit.Edits{"DT": 4}, atOnce},
