@@ -81,7 +81,8 @@ func Open(archive *zip.Reader) (*Book, error) {
 		return nil, errors.New("no sheets")
 	}
 	for _, n := range index.Names {
-		key, scope := strings.ToUpper(n.Name), *cmp.Or(n.Scope, new(EverySheet))
+		name := strings.ReplaceAll(n.Name, "_x005F_", "_") // as LibreOffice saves the first _ of _X0041_
+		key, scope := strings.ToUpper(name), *cmp.Or(n.Scope, new(EverySheet))
 		// Gnumeric saves each name that was ever mistyped, if only in case, as #NAME?.
 		if !strings.HasPrefix(key, "_XL") && !strings.Contains(n.Text, "#NAME") && scope >= EverySheet && scope < len(b.Sheets) {
 			b.Names[key] = append(b.Names[key], Definition{scope, strings.TrimPrefix(n.Text, "=")})

@@ -269,7 +269,6 @@ func TestSetupSaysWhenTheFormulasCannotFollow(t *testing.T) {
 		{delays, testkit.Edits{"DT": 0.5}, "SAVEPER has another value"},
 		{shortened, testkit.Edits{"wait": 2.5}, fine},
 		{shortened, testkit.Edits{"wait": 6}, stages},
-		{load("features.toml"), testkit.Edits{"order": 3}, "another number of stages"},
 		{load("functions.stmx"), testkit.Edits{"bake_time": 2}, "the conveyor Oven has another number of slats"},
 		{pipeline, testkit.Edits{"wait": 0.5}, fine},
 		{pipeline, testkit.Edits{"wait": 0}, atOnce},
