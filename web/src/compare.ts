@@ -137,7 +137,7 @@ export function compareView(state: ModelState, engine: Engine): View {
     el("p", {}, "Its output is compared with ", against, ", as it is set in the Model view."),
     field("Paste the output here", pasted),
     zone.element,
-    hint("Printed boards, models and tables from Stella or Vensim, NetLogo worlds, Golly files and lifesheet's own workbooks."),
+    hint("Printed boards, Stella or Vensim models and tables, NetLogo worlds, Golly files and lifesheet's workbooks."),
     forBoards,
     div("buttons", button("Compare", changed, "primary"), exampleButton, report),
   );
