@@ -38,6 +38,8 @@ func randomSample(r *rand.Rand, dialect draft.Dialect, name string) sample {
 		args[0] = "other"
 	case name == "VECTOR_ELM_MAP":
 		args[0] = "row[first]"
+	case name == "RUNMAX", name == "RUNMIN":
+		args = args[:1]
 	case name == "DERIVN":
 		args[1] = "2"
 	case remembers.MatchString(name):
@@ -63,7 +65,10 @@ func (s sample) text() []byte {
 			"<xmile><sim_specs><stop>8</stop><dt>%v</dt></sim_specs><model><variables>", "<aux name='%s'><eqn>%v</eqn></aux>",
 			"<gf name='%s'><xpts>0,1</xpts><ypts>0,%v</ypts></gf>", "</variables></model></xmile>",
 		},
-	}[s.dialect]
+	}[s.dialect&^draft.FromStella]
+	if s.dialect&draft.FromStella != 0 {
+		forms[0] = strings.Replace(forms[0], "<xmile>", "<xmile><header><vendor>isee</vendor></header>", 1)
+	}
 	text := fmt.Appendf(nil, forms[0], s.dt)
 	text = fmt.Appendf(text, forms[1], "x", s.call)
 	for i, value := range s.constants {
@@ -86,8 +91,11 @@ func (p *page) output(job func() error) string {
 
 func TestSettingEqualsEditingTheFile(t *testing.T) {
 	p := newPage(t)
-	for _, dialect := range []draft.Dialect{draft.Lifesheet, draft.XMILE, draft.Vensim} {
+	for _, dialect := range []draft.Dialect{draft.Lifesheet, draft.XMILE, draft.XMILE | draft.FromStella, draft.Vensim} {
 		for seed, name := range function.Names(dialect) {
+			if dialect&draft.FromStella != 0 && function.Find(draft.FromStella, name) == nil {
+				continue // it is the standard's
+			}
 			r, tries, ran := rand.New(rand.NewPCG(uint64(seed), uint64(dialect))), 6, 0
 			if remembers.MatchString(name) {
 				tries = 30

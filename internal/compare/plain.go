@@ -260,6 +260,9 @@ func (j job) checkWholeModel(m *plain.Model, r *Result) error {
 			return fmt.Errorf("%s: has no stock named %s; what could be compared agrees, so give its stocks the model's names", r.File, name)
 		}
 	}
+	if len(m.FollowingStocks()) > 0 && !slices.ContainsFunc(r.Plain.judgment.Columns, (*curves.Column).Moves) {
+		return fmt.Errorf("%s: nothing that changes was compared; give both models a start that is out of balance", r.File)
+	}
 	if last := expr.Format(r.Times.Last); r.Times.Last < m.Clock.Time(m.Clock.Steps())-m.Clock.DT/2 {
 		return message.Errorf("%s: stops early, at time %s; all agrees up to there, and to compare only that part, use %s", r.File, last, message.Stop.Is(last))
 	}

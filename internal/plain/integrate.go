@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -51,6 +52,24 @@ func (c *copier) copy(v *system.Var) {
 func (c *copier) add(v *system.Var, eq *expr.Node) {
 	copied := c.imply(system.Auxiliary, v.Name+c.suffix, v, eq)
 	c.Details[copied.Slot].Stage, c.copies[v.Slot], copied.Units = c.stage, copied.Ref(), v.Units
+	if c.stage > 0 {
+		if c.Details[v.Slot].stages == nil {
+			c.Details[v.Slot].stages = map[int]int{}
+		}
+		c.Details[v.Slot].stages[c.stage] = copied.Slot
+	}
+}
+
+// MeanOverStep gives a flow's mean over the step that the run is about to take,
+// which is what moves its stocks.
+func (r *Run) MeanOverStep(flow int) float64 {
+	later, weight := r.Model.laterStages()
+	sum := float64(weight * r.Values[flow])
+	for i, stage := range later {
+		sum += float64(stage.weight * r.Values[cmp.Or(r.Model.Details[flow].stages[i+2], flow)])
+		weight += stage.weight
+	}
+	return sum / weight
 }
 
 // copyForStart has the initial values read each Def's Initial in place of its Eq.
@@ -76,10 +95,17 @@ func (b *builder) copyForStart() {
 // its rates. Each stage goes by the rates of the one before.
 type stage struct{ divisor, weight float64 }
 
-// laterStages has those after the first, whose weight is 1.
-var laterStages = map[draft.Method][]stage{
-	draft.RK2: {{1, 1}},
-	draft.RK4: {{2, 2}, {2, 2}, {1, 1}},
+// laterStages gives the stages of a step after the first, and the weight of that.
+func (m *Model) laterStages() (later []stage, first float64) {
+	switch {
+	case m.IsMidpoint():
+		return []stage{{2, 1}}, 0
+	case m.Clock.Method == draft.RK2:
+		return []stage{{1, 1}}, 1
+	case m.Clock.Method == draft.RK4:
+		return []stage{{2, 2}, {2, 2}, {1, 1}}, 1
+	}
+	return nil, 1
 }
 
 // IsMidpoint reports whether the method is Vensim's RK2, in which only the rates
@@ -92,10 +118,10 @@ func (m *Model) IsMidpoint() bool {
 // auxiliaries, so whatever runs the model needs only one way to step.
 func (b *builder) integrate() {
 	moving := slices.DeleteFunc(b.Of(system.Stock), func(v *system.Var) bool { return b.rates[v.Slot] == nil })
-	rates, sums, total := maps.Clone(b.rates), maps.Clone(b.rates), 1.0
-	later, before := laterStages[b.Clock.Method], b.used()
-	if b.IsMidpoint() {
-		later, sums, total = []stage{{2, 1}}, map[int]*expr.Node{}, 0
+	rates, sums, before := maps.Clone(b.rates), maps.Clone(b.rates), b.used()
+	later, total := b.laterStages()
+	if total == 0 {
+		clear(sums)
 	}
 	for i, stage := range later {
 		if i > 0 {

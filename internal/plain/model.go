@@ -81,6 +81,9 @@ type Detail struct {
 	Inflows, Outflows []int
 	// Stage is 2, 3 or 4 for a variable of that stage of Runge-Kutta, and otherwise 0.
 	Stage int
+	// stages has the slots of the variable's copies for the later stages, by Stage.
+	// It lacks one if the variable is the same there as at the start of the step.
+	stages map[int]int
 	// Fixed marks a constant that has settled which variables there are, as the
 	// order of a delay does. A workbook cannot follow an edit of it.
 	Fixed bool

@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -78,4 +79,26 @@ func (b *builder) refuseCycle(cycle []int, what, remedy string) {
 		names[8] = "others"
 	}
 	b.fail(b.Details[cycle[0]].Def, "%s: %s %s; %s", what, message.List(names, "and"), need, remedy)
+}
+
+// FollowingStocks gives the slots of the file's stocks that have flows, and of all
+// that reads one of them, directly or not, after the start.
+func (m *Model) FollowingStocks() map[int]bool {
+	var stocks []int
+	readers := map[int][]int{}
+	for _, v := range m.Vars {
+		eq := v.Eq
+		if v.Kind == system.Stock {
+			eq = v.Next
+		}
+		if v.Kind == system.Stock && !v.Implied && eq.Op != expr.Name {
+			stocks = append(stocks, v.Slot)
+		}
+		for n := range cmp.Or(eq, &expr.Node{}).All() {
+			if n.Op == expr.Name {
+				readers[n.Slot] = append(readers[n.Slot], v.Slot)
+			}
+		}
+	}
+	return system.Reach(stocks, func(slot int) []int { return readers[slot] })
 }

@@ -68,7 +68,8 @@ func (s *scope) ask(q Question) float64 {
 }
 
 func (s *scope) askOrder(q Question) float64 {
-	q.Value, q.Otherwise = 1, "the smooth or delay in "+s.def.Name+" has another number of stages"
+	q.Value = 1
+	q.Otherwise = cmp.Or(q.Otherwise, "the smooth or delay in "+s.def.Name+" has another number of stages")
 	if s.isConstant(q.Eq) { // a right guess saves building again
 		if n, err := expr.Eval(q.Eq, &env{model: s.Model}); err == nil && checkOrder(n) == nil {
 			q.Value = n

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -33,8 +34,9 @@ func (b *belt) readSlats(r slatReading) {
 		r.value.Eq = b.lowered("stock / n")
 	default:
 		op, _ := expr.Function(r.function)
-		count := b.askOrder(Question{Topic: Order, Eq: b.names["N"]})
-		b.Questions[len(b.Questions)-1].Otherwise = "the conveyor " + b.self.Name + " has another number of slats"
+		tooMany := limit.Errorf("lifesheet takes the %s of a conveyor of at most %d slats; use a larger DT", r.function, limit.DelayOrder)
+		b.ask(Question{Topic: isSound, Eq: expr.Apply(expr.Le, b.names["N"], expr.Num(limit.DelayOrder)), Value: 1, refusal: tooMany})
+		count := b.askOrder(Question{Topic: Order, Eq: b.names["N"], Otherwise: "the conveyor " + b.self.Name + " has another number of slats"})
 		extreme := b.lowered("EARLIER(inflow, 1, before)")
 		for ago := 2.0; ago <= count; ago++ {
 			extreme = expr.Apply(op, extreme, b.earlier(b.names["INFLOW"], expr.Num(ago), b.names["BEFORE"]))

@@ -13,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -107,12 +108,11 @@ var errEnough = errors.New("enough")
 // It gives visit the values that the row should show, by slot.
 func (j *Judgment) each(ctx context.Context, m *plain.Model, round func(float64) float64, visit func(row int, values []float64) error) error {
 	r, err := m.BeginRounded(round)
-	stages := j.flowStages(m)
 	var means map[int]float64
 	for row, step := range j.steps {
 		for err == nil && r.Step() < step {
-			if stages != nil && r.Step() == step-1 {
-				means = meanFlows(r, stages)
+			if j.Run.MeanFlows && m.Clock.Method != draft.Euler && r.Step() == step-1 {
+				means = meanFlows(r)
 			}
 			err = cmp.Or(ctx.Err(), r.Advance())
 		}

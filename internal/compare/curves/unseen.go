@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -31,7 +30,8 @@ func (j *Judgment) Unseen(ctx context.Context, among []*system.Var) (unseen *sys
 			}
 		}
 	}
-	if system.Finds(shown, j.causesOf, j.isOwnStock) {
+	follows := j.Model.FollowingStocks()
+	if slices.ContainsFunc(shown, func(slot int) bool { return follows[slot] }) {
 		return nil
 	}
 	// The model may fail after the file's last time, which is no fault of the file.
@@ -45,28 +45,4 @@ func (j *Judgment) Unseen(ctx context.Context, among []*system.Var) (unseen *sys
 		return nil
 	})
 	return unseen
-}
-
-// isOwnStock leaves out the hidden stocks of smooths and delays, and a stock with no flows.
-func (j *Judgment) isOwnStock(slot int) bool {
-	v := j.Model.Vars[slot]
-	return v.Kind == system.Stock && !v.Implied && v.Next.Op != expr.Name
-}
-
-// causesOf lists the variables that one reads after the start.
-func (j *Judgment) causesOf(slot int) (slots []int) {
-	v := j.Model.Vars[slot]
-	eq := v.Eq
-	if v.Kind == system.Stock {
-		eq = v.Next
-	}
-	if eq == nil {
-		return nil
-	}
-	for n := range eq.All() {
-		if n.Op == expr.Name {
-			slots = append(slots, n.Slot)
-		}
-	}
-	return slots
 }

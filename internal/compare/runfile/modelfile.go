@@ -1,6 +1,7 @@
 package runfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile"
@@ -38,36 +40,19 @@ func isModel(f *input.File) bool {
 		tomlFormat.MatchString(f.Text) || xmile.Is(f.Text) || mayBeVensim && vensim.Is(f.Text)
 }
 
-// runModel gives the model in a file, and the table of all its variables at every step.
-func runModel(ctx context.Context, f *input.File) (*plain.Model, *input.Table, error) {
+func buildModel(f *input.File) (*plain.Model, error) {
 	file, err := modelfile.Read(f.Name, f.Text)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if file.Plain == nil {
-		return nil, nil, fmt.Errorf("%s: is a board model; run it, and compare its output", f.Name)
+		return nil, fmt.Errorf("%s: is a board model; run it, and compare its output", f.Name)
 	}
 	m, err := plain.Build(file.Plain)
-	if err != nil {
-		return nil, nil, err
+	if err == nil && m.Clock.Steps() >= limit.RunValues/len(m.Vars) {
+		err = tooManyValues(f.Name)
 	}
-	if m.Clock.Steps() >= limit.RunValues/len(m.Vars) {
-		return nil, nil, tooManyValues(f.Name)
-	}
-	vars := m.Variables()
-	header := []string{"time"}
-	for _, v := range vars {
-		header = append(header, v.Name)
-	}
-	t := &input.Table{File: f.Name, Rows: [][]string{header}}
-	return m, t, m.Each(ctx, func(r *plain.Run) error {
-		row := []string{expr.Format(r.Time())}
-		for _, v := range vars {
-			row = append(row, expr.Format(r.Values[v.Slot]))
-		}
-		t.Rows = append(t.Rows, row)
-		return nil
-	})
+	return m, err
 }
 
 func modelNotes(m *plain.Model) []message.Text {
@@ -78,31 +63,50 @@ func modelNotes(m *plain.Model) []message.Text {
 	return notes
 }
 
-func readPlainModel(ctx context.Context, names *plainNames, f *input.File) ([]*PlainRun, error) {
-	m, t, err := runModel(ctx, f)
+// readPlainModel runs a file with the key's draws, and no further than the key,
+// whose values may depend on its stop time.
+func readPlainModel(ctx context.Context, key *plain.Model, f *input.File) ([]*PlainRun, error) {
+	m, err := buildModel(f)
+	if err == nil && key.Seed != system.None {
+		m, err = m.WithSeed(int(key.Vars[key.Seed].Values[0]))
+	}
 	if err != nil {
 		return nil, err
 	}
-	runs, err := readPlainSheet(names, f.Name, t)
-	if err == nil && len(runs) == 0 {
-		err = fmt.Errorf("%s: nothing to compare: none of its variables has the name of one in %s", f.Name, names.model.Name)
-	}
-	for _, run := range runs {
-		run.Layout = ModelLayout
-		run.Exact = true
-		run.DT = m.Clock.DT
-		run.Method = m.Clock.Method
-		run.Notes = modelNotes(m)
-		if m.Seed != system.None {
-			run.Seed = new(m.Vars[m.Seed].Values[0])
+	run := &PlainRun{Name: f.Name, Layout: ModelLayout, Exact: true, DT: m.Clock.DT, Method: m.Clock.Method, Notes: modelNotes(m)}
+	var slots []int // for each series
+	for _, v := range m.Variables() {
+		if same, err := key.Variable(v.Name); err == nil {
+			run.Series = append(run.Series, Series{Var: same})
+			slots = append(slots, v.Slot)
+		} else {
+			run.Unplaced = append(run.Unplaced, v.Name)
 		}
 	}
-	return runs, err
+	if slots == nil {
+		return nil, fmt.Errorf("%s: nothing to compare: none of its variables has the name of one in %s", f.Name, key.Name)
+	}
+	end := key.Clock.Time(key.Clock.Steps()) + key.Clock.DT/4
+	r, err := m.Begin()
+	for ; err == nil; err = cmp.Or(ctx.Err(), r.Advance()) {
+		run.Times = append(run.Times, r.Time())
+		for i, slot := range slots {
+			run.Series[i].Values = append(run.Series[i].Values, timetable.Printed{X: r.Values[slot]})
+		}
+		if r.Step() == m.Clock.Steps() || r.Time()+m.Clock.DT > end {
+			return []*PlainRun{run}, nil
+		}
+	}
+	return nil, err
 }
 
 // readModel reads a plain model whose variables are the cells of a board.
 func (r Reader) readModel(ctx context.Context, f *input.File) ([]*Run, error) {
-	m, t, err := runModel(ctx, f)
+	m, err := buildModel(f)
+	if err != nil {
+		return nil, err
+	}
+	t, err := tabulate(ctx, m)
 	if err != nil {
 		return nil, err
 	}
@@ -116,4 +120,22 @@ func (r Reader) readModel(ctx context.Context, f *input.File) ([]*Run, error) {
 		run.Notes = append(modelNotes(m), run.Notes...)
 	}
 	return runs, err
+}
+
+// tabulate gives all of a model's variables at every step.
+func tabulate(ctx context.Context, m *plain.Model) (*input.Table, error) {
+	vars := m.Variables()
+	header := []string{"time"}
+	for _, v := range vars {
+		header = append(header, v.Name)
+	}
+	t := &input.Table{File: m.Draft.File, Rows: [][]string{header}}
+	return t, m.Each(ctx, func(r *plain.Run) error {
+		row := []string{expr.Format(r.Time())}
+		for _, v := range vars {
+			row = append(row, expr.Format(r.Values[v.Slot]))
+		}
+		t.Rows = append(t.Rows, row)
+		return nil
+	})
 }

@@ -53,7 +53,7 @@ func ReadPlain(ctx context.Context, m *plain.Model, f *input.File) ([]*PlainRun,
 	names := newPlainNames(m)
 	switch head := strings.TrimSpace(f.Text[:min(len(f.Text), 200)]); {
 	case isModel(f):
-		return readPlainModel(ctx, names, f)
+		return readPlainModel(ctx, m, f)
 	case markup.MatchString(head):
 		return nil, fmt.Errorf("%s: is a web page or XML, not a run; run the model and export its table", f.Name)
 	case isJSON(head):

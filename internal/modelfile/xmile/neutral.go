@@ -50,14 +50,15 @@ func (s *scope) stellasDelay(args []*expr.Node) *expr.Node {
 	return function.Call("DELAY", args...)
 }
 
-// delay writes our own DELAY, which does neither.
+// delay writes our own DELAY, which follows a time that changes, and may wait no step at all.
 func (s *scope) delay(args []*expr.Node) (*expr.Node, error) {
 	input, duration, initial := args[0], args[1], args[0]
 	if len(args) > 2 {
 		initial = args[2]
 	}
+	isKnownToWait := s.steadyValue(duration) >= s.model.Clock.DT/2
 	switch {
-	case s.isSteady(duration) && s.passesAtOnce[s.written] && s.steadyValue(duration) < s.model.Clock.DT/2:
+	case s.isSteady(duration) && s.passesAtOnce[s.written] && !isKnownToWait:
 		isShort := expr.Apply(expr.Lt, duration, expr.Apply(expr.Div, s.builtin("DT"), expr.Num(2)))
 		hasBegun := expr.Apply(expr.Gt, function.Call("PREVIOUS", expr.Num(1), expr.Num(0)), expr.Num(0))
 		return expr.Apply(expr.If, expr.Apply(expr.And, isShort, hasBegun), input, function.Call("DELAY", args...)), nil
@@ -82,7 +83,9 @@ func (s *scope) modulo(in function.Scope, a, b *expr.Node) *expr.Node {
 		return mod
 	}
 	b = s.Share(in, b)
-	return expr.Apply(expr.Mod, expr.Apply(expr.Add, expr.Apply(expr.Mod, a, b), b), b)
+	mod = expr.Apply(expr.Mod, s.Share(in, a), b)
+	hasOtherSign := expr.Apply(expr.Lt, expr.Apply(expr.Mul, mod, b), expr.Num(0))
+	return expr.Apply(expr.If, hasOtherSign, expr.Apply(expr.Add, mod, b), mod)
 }
 
 // stopTime is the model's, or its last time where programs round the length of the run differently.

@@ -23,7 +23,7 @@ import (
 // *draft.Error.
 func Read(name, text string) (*draft.Draft, error) { return read(name, text, false) }
 
-// ReadLegacy gives a draft that is Legacy.
+// ReadLegacy reads a file as the releases that wrote workbooks of format 2 did.
 func ReadLegacy(name, text string) (*draft.Draft, error) { return read(name, text, true) }
 
 func read(name, text string, legacy bool) (*draft.Draft, error) {

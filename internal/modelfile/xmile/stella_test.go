@@ -30,6 +30,8 @@ func TestWhereStellaDepartsFromTheStandard(t *testing.T) {
 		{"DELAY(TIME, -1, 9)", "9 0 1 2", "9 1 2 3"},
 		{"DELAY(TIME, 1.5, 9)", "9 9 0 1", "9 9 0 1"},
 		{"DELAY(10 * TIME, 1 + STEP(2, 2), 9)", "9 0 10 20 30", "9 0 9 0 10"},
+		{"DELAY(TIME, INIT(ROUND(0.2)), 9)", "9 0 1 2", "9 1 2 3"},
+		{"(TIME - 0.1 + 0.2) MOD 1E12", "0.1 1.1", "0.1 1.1"},
 		{"RUNCOUNT", "0", "1"},
 	} {
 		wantX(t, stella(aux("x", c.equation)), c.inStella)
@@ -50,16 +52,19 @@ func TestStellasRunEndsAtTheNearestStep(t *testing.T) {
 
 func TestFunctionsOfARun(t *testing.T) {
 	for equation, want := range map[string]string{
-		"RUNCUM(TIME + 1)":                   "1 3 6 10 15",
-		"RUNCUM(TIME + 1, TIME - 1, TIME)":   "1 3 5 7 9",
-		"RUNCUM(TIME + 1, 1, 3)":             "0 2 5 9 9",
-		"RUNMEAN(2 * TIME)":                  "0 1 2 3 4",
-		"RUNMEAN(2 * TIME, TIME - 1, TIME)":  "0 1 3 5 7",
-		"RUNMAX(-ABS(TIME - 2))":             "-2 -1 0 0 0",
-		"RUNMIN(ABS(TIME - 2) + 1)":          "3 2 1 1 1",
-		"COMBINATIONS(2.5, TIME)":            "1 3 3 1 0",
-		"PERMUTATIONS(4, 2 * TIME - 2.5)":    "1 1 12 24 0",
-		"NORMALCDF(-INF, 10, 10, TIME + .5)": "0.5 0.5",
+		"RUNCUM(TIME + 1)":                           "1 3 6 10 15",
+		"RUNCUM(TIME + 1, TIME - 1, TIME)":           "1 3 5 7 9",
+		"RUNCUM(TIME + 1, 1, 3)":                     "0 2 5 9 9",
+		"RUNMEAN(2 * TIME)":                          "0 1 2 3 4",
+		"RUNMEAN(2 * TIME, TIME - 1, TIME)":          "0 1 3 5 7",
+		"RUNMEAN(TIME, 2, 3)":                        "0 0 2 2.5 2.5",
+		"COMBINATIONS(1E6, 2 + 999996 * (TIME > 0))": "499999500000 499999500000",
+		"1E12 * NORMALCDF(7, 8)":                     "1.2791904478",
+		"RUNMAX(-ABS(TIME - 2))":                     "-2 -1 0 0 0",
+		"RUNMIN(ABS(TIME - 2) + 1)":                  "3 2 1 1 1",
+		"COMBINATIONS(2.5, TIME)":                    "1 3 3 1 0",
+		"PERMUTATIONS(4, 2 * TIME - 2.5)":            "1 1 12 24 0",
+		"NORMALCDF(-INF, 10, 10, TIME + .5)":         "0.5 0.5",
 	} {
 		wantX(t, stella(aux("x", equation)), want)
 	}
@@ -112,17 +117,20 @@ func TestWhatChangesNoNumberIsOpened(t *testing.T) {
 func TestARefusalSaysWhatLifesheetLacks(t *testing.T) {
 	array := aux("v", "N", over("N"))
 	for text, want := range map[string]string{
-		stella(array + aux("x", "INTERPOLATE(v, 0.5)")):    "x: lifesheet does not have the function INTERPOLATE",
-		stella(aux("x", "CLOCKTIME")):                      "x: lifesheet does not have the function CLOCKTIME",
-		stella(aux("x", "LOOKUPINV(x, 1)")):                "x: lifesheet does not have the function LOOKUPINV",
-		stella(aux("x", "RUNMAX(TIME, 0, 1)")):             "x: lifesheet cannot run RUNMAX or RUNMIN over a part of the run",
-		stella(array + aux("x", "v'", over("N"))):          "x: lifesheet cannot run a transposed array",
-		stella(array + aux("x", "v[@1]", over("N"))):       "x: lifesheet cannot run a subscript with @",
-		stella(array + aux("x", "v(2)")):                   "x: lifesheet cannot run a subscript in round brackets; write v[2]",
-		stella(array + aux("x", "MAX(v, 0)")):              "x: lifesheet cannot run MAX of a whole array beside other values; write v[*] for it",
-		stella(belt + aux("x", "belt[1]")):                 "x: lifesheet cannot run a subscript for one slat of the conveyor belt",
-		stella(aux("x", "SIZE(nonsense)")):                 `x: unknown name "nonsense"`,
-		stella("", "<macro name='m'><eqn>1</eqn></macro>"): "the file has only macros, and no model to run; copy them into a model that calls them",
+		stella(array + aux("x", "INTERPOLATE(v, 0.5)")):                                 "x: lifesheet does not have the function INTERPOLATE",
+		stella(aux("x", "CLOCKTIME")):                                                   "x: lifesheet does not have the function CLOCKTIME",
+		stella(aux("x", "LOOKUPINV(x, 1)")):                                             "x: lifesheet does not have the function LOOKUPINV",
+		stella(aux("x", "RUNMAX(TIME, 0, 1)")):                                          "x: lifesheet cannot run RUNMAX or RUNMIN over a part of the run",
+		stella(array + aux("x", "v'", over("N"))):                                       "x: lifesheet cannot run a transposed array",
+		stella(array + aux("x", "v[@1]", over("N"))):                                    "x: lifesheet cannot run a subscript with @",
+		stella(array + aux("x", "v(2)")):                                                "x: lifesheet cannot run a subscript in round brackets; write v[2]",
+		stella(array + aux("x", "MAX(v, 0)")):                                           "x: lifesheet cannot run MAX of a whole array beside other values; write v[*] for it",
+		stella(belt + aux("x", "belt[1]")):                                              "x: lifesheet cannot run a subscript for one slat of the conveyor belt",
+		stella(aux("x", "SIZE(nonsense)")):                                              `and the model has no "nonsense"`,
+		stella(aux("x", "SIZE(foo(1))")):                                                "and foo(1) is none",
+		stella(aux("betta", "1") + aux("x", "beta")):                                    `x: unknown name "beta"; did you mean betta?`,
+		stella(strings.Replace(belt, "<len>3", "<len>2000", 1) + aux("x", "MAX(belt)")): "at most 1000 slats; use a larger DT",
+		stella("", "<macro name='m'><eqn>1</eqn></macro>"):                              "the file has only macros, and no model to run; copy them into a model that calls them",
 	} {
 		if _, err := open(text); !strings.HasSuffix(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)

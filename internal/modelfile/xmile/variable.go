@@ -20,6 +20,7 @@ import (
 const (
 	originalName = "original_name" // a name that other programs would not take
 	helperMark   = "helper"        // the model's author did not make the variable
+	sliderMark   = "slider"        // the range is only a slider's
 	tableMark    = "table"         // the auxiliary is there only to hold its graph
 )
 
@@ -128,6 +129,7 @@ func (v *variable) define(e *element) *draft.Def {
 		Name: v.name, Kind: kinds[v.tag], Module: m.path, Line: e.line, Hidden: v.isTrue(helperMark),
 		Initial: m.equation(v.name, part("init_eqn")), Summing: part("summing") != nil, Delaying: part("delay_aux") != nil,
 		Units: message.OneLine(part("units").content()), About: plainText(part("doc").content()), Range: rangeOf(part("range")),
+		OnlySlider:  part("range").isTrue(sliderMark),
 		NonNegative: m.isNonNegative(v.tag, e, v.element),
 		Inflows:     v.flows(e, "inflow"), Outflows: v.flows(e, "outflow"),
 		Conveyor: v.conveyor(part("conveyor")),

@@ -177,7 +177,7 @@ func (r *restated) variable(def *draft.Def) *element {
 			return nil
 		}
 		text := spell(eq.Tree, def).String()
-		if len(text) > limit.PlainNesting && r.err == nil { // no shorter one can pass a limit
+		if len(text) > limit.PlainNesting && r.err == nil { // a shorter text cannot be too deep or too long to read back
 			if _, err := parse(text, false); err != nil {
 				r.err = fmt.Errorf("%s: as XMILE, %w", def.Name, err)
 			}
@@ -200,7 +200,8 @@ func (r *restated) variable(def *draft.Def) *element {
 	}
 	e.add(mark("non_negative", def.NonNegative && def.Conveyor == nil), mark("leak", def.Leak != nil), mark("leak_integers", leak.Whole))
 	if bounds := def.Range; bounds != nil {
-		e.add(tag("range", "min", when(expr.Finite(bounds.Min), expr.Format(bounds.Min)), "max", when(expr.Finite(bounds.Max), expr.Format(bounds.Max))))
+		e.add(tag("range", "min", when(expr.Finite(bounds.Min), expr.Format(bounds.Min)),
+			"max", when(expr.Finite(bounds.Max), expr.Format(bounds.Max)), vendor+":"+sliderMark, when(def.OnlySlider, "true")))
 	}
 	return e.add(leaf("units", def.Units))
 }

@@ -94,7 +94,7 @@ func TestWhatHasBeenSetIsWritten(t *testing.T) {
 		t.Error("nothing was set")
 	}
 	wantParts(t, text, `<dt reciprocal="true">3</dt>`, `<conveyor><len>stay</len></conveyor>`, `<eqn>0.4</eqn><leak/>`,
-		`<stock name="Waiting old" lifesheet:original_name="Waiting[old]">`, `<range min="1" max="6"/>`)
+		`<stock name="Waiting old" lifesheet:original_name="Waiting[old]">`, `<range min="1" max="6" lifesheet:slider="true"/>`)
 	if diff := cmp.Diff(m.Scalars.Charts, must(open(text)).Scalars.Charts); diff != "" {
 		t.Error(diff)
 	}

@@ -116,8 +116,10 @@ func (u *unroller) reduceOther(n *expr.Node) *expr.Node {
 		}
 	case (how == "MIN" || how == "MAX") && arg.Op == expr.Name && a == nil && def != nil && def.Graph != nil && u.file.Dialect&draft.XMILE != 0:
 		return u.fail("lifesheet cannot run %s of all the points of the graphical function %s", how, arg.Name)
-	case how == "SIZE":
-		u.checkNames(arg)
+	case how == "SIZE" && arg.Op == expr.Name && def == nil && !u.isSelf(arg):
+		return u.fail("SIZE needs an array, a dimension or a conveyor, and the model has no %q%s", arg.Name, u.hint(arg.Name))
+	case how == "SIZE" && len(arg.Args) > 0 && !arg.Has(func(n *expr.Node) bool { return u.arrayOf(n) != nil }):
+		return u.fail("SIZE needs an array, a dimension or a conveyor, and %s is none", arg)
 	}
 	return nil
 }
@@ -125,18 +127,6 @@ func (u *unroller) reduceOther(n *expr.Node) *expr.Node {
 func (u *unroller) isConveyor(n *expr.Node) bool {
 	def := u.named[u.key(n.Name)]
 	return def != nil && def.Conveyor != nil && n.Op != expr.Call
-}
-
-// checkNames is for an argument that is dropped, so that nothing else would see a mistake in it.
-func (u *unroller) checkNames(arg *expr.Node) {
-	if key := u.key(arg.Name); arg.Op == expr.Name && u.named[key] == nil && u.dims[key] == nil && !u.isSelf(arg) && key != "TIME" {
-		u.fail("unknown name %q%s", arg.Name, u.hint(arg.Name))
-	}
-	if arg.Op != expr.Index && !isRange(arg) {
-		for _, part := range arg.Args {
-			u.checkNames(part)
-		}
-	}
 }
 
 // rank gives the place of the nth smallest element. Equal ones go by a second

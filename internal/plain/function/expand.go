@@ -142,7 +142,7 @@ func (s Scope) name(n *expr.Node) *expr.Node {
 	if f := findIn(s.file.Draft, n.Name); f != nil && f.CheckCount(n) == nil {
 		return s.call(n, f)
 	}
-	if slices.Contains(lacking, expr.Key(n.Name)) && s.file.Dialect&xmile != 0 {
+	if slices.Contains(lackingWithoutBrackets, expr.Key(n.Name)) && s.file.Dialect&xmile != 0 {
 		return s.unknownFunction(n)
 	}
 	var known []string

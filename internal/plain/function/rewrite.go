@@ -124,6 +124,15 @@ func refuseWindow(args []*expr.Node) (*expr.Node, error) {
 	return nil, nil
 }
 
+// falling gives an equation for n * (n - 1) * ... with r factors, of which there may be so many at most.
+func falling(most int) string {
+	factors := make([]string, most)
+	for i := range factors {
+		factors[i] = fmt.Sprintf("(IF r > %d THEN n - %[1]d ELSE 1)", i)
+	}
+	return strings.Join(factors, " * ")
+}
+
 // erfc gives an equation for the complementary error function of an x from 0 to
 // 26, with 13 right digits. It is the trapezoid rule of Chiarella and Reichel, with
 // a step of 1/2. Near 0, where that cancels, it is the Taylor series.

@@ -189,13 +189,18 @@ var stellas = []*Function{
 	{in: xmile, call: "SWITCH(a, b)", is: "IF a > b THEN 1 ELSE 0"},
 	{in: xmile, call: "GAMMALN(x)", is: "LN_OF_GAMMA(x)"},
 	{in: xmile, call: "FACTORIAL(n)", is: "ROUND(EXP(LN_OF_GAMMA(ROUND(n) + 1)))"},
-	{in: xmile, call: "PERMUTATIONS(n, r)", is: "ARRANGEMENTS(ROUND(n), ROUND(r), 0)"},
-	{in: xmile, call: "COMBINATIONS(n, r)", is: "ARRANGEMENTS(ROUND(n), ROUND(r), LN_OF_GAMMA(ROUND(r) + 1))"},
-	{call: "ARRANGEMENTS(n, r, lnAlike)",
-		is: "IF r <= 0 THEN 1 ELSE IF r > n THEN 0 ELSE ROUND(EXP(LN_OF_GAMMA(n + 1) - LN_OF_GAMMA(n - r + 1) - lnAlike))"},
-	{in: xmile, call: "NORMALCDF(low, high, mean = 0, deviation = 1)",
-		is: "NORMAL_BELOW((high - mean) / deviation) - NORMAL_BELOW((low - mean) / deviation)"},
-	{call: "NORMAL_BELOW(z)", is: "(z > 0) + (IF z > 0 THEN -0.5 ELSE 0.5) * ERFC(MIN(ABS(z) / SQRT(2), 26))"},
+	// A few factors are multiplied out, since the logarithms of a large n cancel.
+	{in: xmile, call: "PERMUTATIONS(n, r)", is: "ORDERED_WAYS(ROUND(n), ROUND(r))"},
+	{call: "ORDERED_WAYS(n, r)", is: "IF r > MAX(0, n) THEN 0 ELSE IF r <= 12 THEN FALLING(n, r) ELSE ROUND(EXP(LN_FALLING(n, r)))"},
+	{in: xmile, call: "COMBINATIONS(n, r)",
+		is: "IF ROUND(r) > MAX(0, ROUND(n)) THEN 0 ELSE UNORDERED_WAYS(ROUND(n), MIN(ROUND(r), ROUND(n) - ROUND(r)))"},
+	{call: "UNORDERED_WAYS(n, r)",
+		is: "ROUND(IF r <= 12 THEN FALLING(n, r) / FALLING(r, r) ELSE EXP(LN_FALLING(n, r) - LN_OF_GAMMA(r + 1)))"},
+	{call: "FALLING(n, r)", is: falling(12)},
+	{call: "LN_FALLING(n, r)", is: "LN_OF_GAMMA(n + 1) - LN_OF_GAMMA(n - r + 1)"},
+	{in: xmile, call: "NORMALCDF(low, high, mean = 0, deviation = 1)", is: "NORMAL_AREA((low - mean) / deviation, (high - mean) / deviation)"},
+	{call: "NORMAL_AREA(a, b)", is: "(b > 0) - (a > 0) + (NORMAL_TAIL(b) - NORMAL_TAIL(a))"},
+	{call: "NORMAL_TAIL(z)", is: "(IF z > 0 THEN -0.5 ELSE 0.5) * ERFC(MIN(ABS(z) / SQRT(2), 26))"},
 	{call: "ERFC(x)", is: erfc()},
 
 	// Stella departs from the standard in these. With no interval, its PULSE fires at every step.
@@ -228,7 +233,7 @@ var stellas = []*Function{
 		is: `(IF last = 1E300 THEN total ELSE HISTORY(total, MIN(last, HELD(TIME))))
 			- (IF first = -1E300 THEN 0 ELSE HISTORY(total, MIN(first - DT, last, HELD(TIME))))`,
 		locals: []local{{name: "total", eq: "PREVIOUS(SELF, 0) + DT * HELD(x)"}}},
-	{in: xmile, call: "RUNMEAN(x, first = -1E300, last = 1E300)", is: "RUNCUM(x, first, last) / RUNCUM(1, first, last)"},
+	{in: xmile, call: "RUNMEAN(x, first = -1E300, last = 1E300)", is: "SAFEDIV(RUNCUM(x, first, last), RUNCUM(1, first, last))"},
 	{in: xmile, call: "RUNMAX(x, first = 0, last = 0)", rewrite: refuseWindow,
 		is: "most", locals: []local{{name: "most", eq: "MAX(HELD(x), PREVIOUS(SELF, x))"}}},
 	{in: xmile, call: "RUNMIN(x, first = 0, last = 0)", rewrite: refuseWindow, is: "-RUNMAX(-x)"},
@@ -357,3 +362,5 @@ var lacking = strings.Fields(`
 	AGECOUNT ALLOCATE BETA CLOCKTIME CTFLOW CTMAX CTMEAN CTMIN CTSTDDEV CYCLETIME EXPBOUND GAMMA GEOMETRIC INTERPOLATE INVNORM
 	IRR ISNAN LOGISTIC LOGISTICBOUND LOOKUPAREA LOOKUPINV LOOKUPMAX LOOKUPMEAN LOOKUPMIN MAXSOFT MINSOFT NEGBINOMIAL NPV OSTATE
 	PARETO PERCENTILE QELEM QLEN REWORK RUNCUMTARGET SENSIRUNCOUNT THROUGHPUT TRANSTIME`)
+
+var lackingWithoutBrackets = []string{"CLOCKTIME", "SENSIRUNCOUNT"}

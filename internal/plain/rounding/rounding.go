@@ -18,7 +18,8 @@ const (
 	// visible is the share by which a value must change for a reader to see it.
 	visible = 1e-5
 	// A change below residue times the run's largest value is what rounding leaves
-	// of a difference that should be 0, unless it is above largestResidue.
+	// of a difference that should be 0, unless it is above largestResidue and above
+	// that share of the variable's own largest value.
 	residue, largestResidue = 1e-11, 1e-4
 	// A change that grows by more than jump times in one step comes from a tie.
 	jump = 1000
@@ -37,15 +38,17 @@ func Warning(ctx context.Context, m *plain.Model) (message.Text, error) {
 	}
 	ours, slots := runs[0], causesFirst(m)
 	largest, worst := 1.0, 0.0 // so far: the value, and the change as a share of a visible one
+	sizes := make([]float64, len(m.Vars))
 	for {
 		for _, slot := range slots {
-			largest = max(largest, math.Abs(ours.Values[slot]))
+			sizes[slot] = max(sizes[slot], math.Abs(ours.Values[slot]))
+			largest = max(largest, sizes[slot])
 		}
 		noise, worstBefore := min(residue*largest, largestResidue), worst
 		for _, other := range runs[1:] {
 			for _, slot := range slots {
 				x, y := ours.Values[slot], other.Values[slot]
-				change := math.Abs(x-y) / (visible*math.Abs(x) + noise)
+				change := math.Abs(x-y) / (visible*math.Abs(x) + max(noise, residue*sizes[slot]))
 				if change > 1 || !expr.Finite(y) {
 					return describe(ours, slot, y, change > jump*worstBefore), nil
 				}

@@ -58,6 +58,7 @@ func TestNoFalseAlarm(t *testing.T) {
 		filled("IF S < 1 THEN 2.5 ELSE 0"),      // quarters are exact
 		filled("IF TIME >= 0.3 THEN STEP(1, 0.7) + PULSE(1, 0.9, 0.3) ELSE INT(200 * 0.29)"),
 		filled("IF TIME < 0 THEN 0.5 ^ 2000 ELSE 0 ^ 2"),
+		filled("1 + 5 * S * (1 - S / 1E12) - S / 1E12"),
 		filled("1E9 / 7") + "auxiliaries.balance = 'S - TIME * 1E9 / 7'",
 	}
 	for _, name := range builtin.PlainNames() {

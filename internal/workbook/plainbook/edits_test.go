@@ -197,7 +197,7 @@ func TestCompareSheetWithholdsItsVerdict(t *testing.T) {
 	t.Parallel()
 	m := must(parse("m", fmt.Sprintf(lone, 3, "constants.k = 1\nstocks.idle = 7\n"+
 		"auxiliaries = { share = '0.001 * (1 + TIME)', trace = '1E-10 * TIME', large = '100 + TIME' }")))
-	const compare, coarse, level = plainlayout.Compare, "marked in amber: 2.", "nothing that changes was compared"
+	const compare, coarse, level = plainlayout.Compare, "marked in amber: 2.", "no change in a stock"
 	checkShown(t, write(t, m, Options{}), []shows{
 		{paste([]any{"time", "share"}, []any{0, 0}, []any{1, 0}), compare, []string{coarse}},
 		{paste([]any{"time", "large", "trace"}, []any{1, 101, 0}, []any{2, 102, 0}), compare, []string{coarse}},
@@ -216,6 +216,16 @@ func TestCompareSheetWithholdsItsVerdict(t *testing.T) {
 		}
 	}
 	testkit.Agree(t, books)
+}
+
+func TestCompareSheetJudgesAStockByItsChange(t *testing.T) {
+	t.Parallel()
+	m := must(parse("m", fmt.Sprintf(lone, 3, "stocks.P = 1e6\nflows.gain = { to = 'P', equation = 2 }\nauxiliaries.wave = 'TIME'")))
+	checkShown(t, write(t, m, Options{}), []shows{
+		{paste([]any{"time", "P"}, []any{0, 1e6}, []any{2, 1e6 + 4}), plainlayout.Compare, []string{"No differences"}},
+		{paste([]any{"time", "P"}, []any{0, 1e6}, []any{2, 1e6 + 4.4}), plainlayout.Compare, []string{"No verdict", "amber: 1."}},
+		{paste([]any{"time", "wave"}, []any{0, 0}, []any{2, 2}), plainlayout.Compare, []string{"No verdict: no change in a stock"}},
+	})
 }
 
 func TestRecoveryRefusals(t *testing.T) {

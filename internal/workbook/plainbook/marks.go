@@ -43,12 +43,14 @@ var printedDecimals = []int{2, 3, 4, 6}
 func slack(decimals int) float64 { return roundTo(0.501*math.Pow10(-decimals), decimals+3) }
 
 // The marks. A value is too coarse if it may be the model's, rounded, but is off
-// by more than coarseShare of the variable's largest value, as 0 is for 0.001.
+// by much of the variable's span, as 0 is for 0.001.
 var agrees, differs, tooCoarse, notCompared = xlsx.Int(0), xlsx.Int(1), xlsx.Text("coarse"), xlsx.Text("")
 
 const (
 	coarseShare = 0.05
-	residue     = 1e-12 // what rounding may leave in place of 0
+	// spanTolerance times the tolerance is the most that it allows of the span: at first a hundredth.
+	spanTolerance = 1000
+	residue       = 1e-12 // what rounding may leave in place of 0
 )
 
 // mark is the formula of the marks, for a cell that is pasted already.
@@ -66,20 +68,21 @@ func (s *compareSheet) mark(row, col int) xlsx.Value {
 			rounding = slack(decimals)
 		}
 	}
+	span := s.span(s.model.Vars[s.table.Slots[col-1]])
 	switch off := math.Abs(x - model[col-1]); {
-	case off <= max(residue, defaultTolerance*math.Abs(x)):
+	case off <= max(residue, defaultTolerance*min(math.Abs(x), spanTolerance*span)):
 		return agrees
-	case off > rounding:
+	case off > max(rounding, defaultTolerance*math.Abs(x)):
 		return differs
-	case off > coarseShare*s.size(s.table.Slots[col-1]):
+	case off > min(rounding, coarseShare*span):
 		return tooCoarse
 	}
 	return agrees
 }
 
-// changes reports whether a column that is pasted already has two values.
+// changes reports whether a column that is pasted already has two values, and tells of the stocks.
 func (s *compareSheet) changes(col int) bool {
-	if col == 0 || col > len(s.table.Slots) {
+	if col == 0 || col > len(s.table.Slots) || !s.tells[s.table.Slots[col-1]] {
 		return false
 	}
 	low, high := math.Inf(1), math.Inf(-1)
@@ -100,7 +103,7 @@ const (
 	columnRow  = 1 + iota // its column on the Model sheet
 	placeRow              // its place in the list of variables
 	keyRow                // its key
-	changesRow            // 1 if it is a variable's, and has two values
+	changesRow            // 1 if it has two values, and tells of the stocks
 )
 
 func (s *compareSheet) above(rows int) xlsx.Range {
@@ -127,7 +130,7 @@ func (s *compareSheet) writeWorkings() {
 	s.put(columns, theme.Note, fmt.Sprintf("IF(%s=0,0,INDEX(%s,%[1]s))", places.At, list(columnCol)),
 		func(_, col int) xlsx.Value { return slotOf(col, s.Col) })
 	s.sheet.Formula(s.timeCol, theme.Note, `IFERROR(MATCH("ktime",`+keys.Abs()+`,0),1)`, xlsx.Int(1))
-	changes := fmt.Sprintf("IF(%s=0,0,IF(MAX(%s)>MIN(%[2]s),1,0))", places.At, s.body.At.Span(s.body.Rows, 1))
+	changes := fmt.Sprintf("IF(%s=0,0,IF(MAX(%s)>MIN(%[2]s),INDEX(%s,%[1]s),0))", places.At, s.body.At.Span(s.body.Rows, 1), list(tellsCol))
 	s.put(s.above(changesRow), theme.Note, changes, func(_, col int) xlsx.Value {
 		if s.changes(col) {
 			return xlsx.Int(1)
@@ -158,9 +161,11 @@ func (s *compareSheet) writeWorkings() {
 	}
 	model := fmt.Sprintf("IF(%s=0,INDEX(%s,%s),INDEX(%s,%s,%[1]s))", columns.At.FixRow(), list(valueCol), places.At.FixRow(), plainlayout.TableName, row)
 	off := fmt.Sprintf("ABS(%s-%s)", x, model)
-	tolerated := fmt.Sprintf("MAX(%s,%s*ABS(%s))", expr.Format(residue), s.tolerance.Abs(), x)
-	coarse := fmt.Sprintf("%g*INDEX(%s,%s)", coarseShare, list(sizeCol), places.At.FixRow())
-	mark := fmt.Sprintf(`IF(%s<=%s,0,IF(%[1]s>%[3]s,1,IF(%[1]s>%[4]s,"%s",0)))`, off, tolerated, rounding, coarse, tooCoarse)
+	span := fmt.Sprintf("INDEX(%s,%s)", list(spanCol), places.At.FixRow())
+	tolerated := fmt.Sprintf("MAX(%s,%s*MIN(ABS(%s),%d*%s))", expr.Format(residue), s.tolerance.Abs(), x, spanTolerance, span)
+	wrong := fmt.Sprintf("MAX(%s,%s*ABS(%s))", rounding, s.tolerance.Abs(), x)
+	coarse := fmt.Sprintf("MIN(%s,%g*%s)", rounding, coarseShare, span)
+	mark := fmt.Sprintf(`IF(%s<=%s,0,IF(%[1]s>%[3]s,1,IF(%[1]s>%[4]s,"%s",0)))`, off, tolerated, wrong, coarse, tooCoarse)
 	s.put(s.marks, theme.Note, fmt.Sprintf(`IF(%s*%s=0,"",IF(%s="","",IFERROR(%s,1)))`, row, places.At.FixRow(), x, mark), s.mark)
 }
 
@@ -242,12 +247,12 @@ func (s *compareSheet) writeVerdict(names xlsx.Range, firstRow string) {
 			number(fmt.Sprintf("(%s+ROW(%s))", firstRow, names.At.Add(-1, 0).Abs()), names.At.Row+t.row), parts.Words(", at "),
 			parts.LiveText("INDEX("+names.Abs()+","+firstRow+")", s.header(t.col)), parts.Words(". Values that differ in all: "), number(different, t.different), parts.Words("."))},
 		parts.Case{When: coarse + ">0", Holds: t.coarse > 0,
-			Say: parts.Words("No verdict: paste the table with more decimals. Values with too few, marked in amber: ").Then(number(coarse, t.coarse), parts.Words("."))},
+			Say: parts.Words("No verdict: paste the table with more digits. Values too far off to tell, marked in amber: ").Then(number(coarse, t.coarse), parts.Words("."))},
 		parts.Case{When: left + ">0", Holds: numbers > t.compared, Say: parts.Words("Values that agree: ").Then(number(compared, t.compared),
 			parts.Words(". Not compared: "), number(left, numbers-t.compared),
 			parts.Words(fmt.Sprintf(", which have other names or times, or lie beyond the first %d rows and %d columns.", s.body.Rows, s.body.Cols)))},
 		parts.Case{When: "SUM(" + s.above(changesRow).Abs() + ")=0", Holds: !changing,
-			Say: parts.Words("No verdict: nothing that changes was compared. Paste a stock or a flow that changes, at several times.")},
+			Say: parts.Words("No verdict: no change in a stock, or in what follows from one, was compared. Paste one at several times.")},
 		parts.Case{Say: parts.Words("No differences. Values compared: ").Then(number(compared, t.compared), parts.Words("."))})
 	s.sheet.Formula(at(3, 1), theme.Strong, verdict.Operand(), xlsx.Text(verdict.Value))
 	s.sheet.Highlight(at(3, 1).Span(1, 1), xlsx.Highlight{When: different + ">0", Color: palette.Red},

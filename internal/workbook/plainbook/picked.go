@@ -32,12 +32,13 @@ const (
 	exportedCol // its value as exported
 	chosenCol   // 1 for the variable that is picked
 	keyCol      // the name as the Compare sheet matches it
-	sizeCol     // its largest value in the run, whatever the sign
+	spanCol     // what an error is measured against
+	tellsCol    // 1 if its changes say something of the stocks
 	workingsCol
 )
 
 var pickedHeaders = []string{"Variable", "Value", "Rounded", "As text", "A step before", "Rounded", "As text",
-	"Equation", "With values", "About", "Column", "Address", "As exported", "Picked", "Key", "Size"}
+	"Equation", "With values", "About", "Column", "Address", "As exported", "Picked", "Key", "Span", "Tells"}
 
 // picked is the hidden sheet that has every variable at the time that the
 // Viewer picks. The Viewer and the Diagram read it.
@@ -155,7 +156,16 @@ func (p *picked) writeListed(v *system.Var) {
 	if p.Col(v.Slot) > 0 {
 		cells = on(plainlayout.Model, p.Series(v.Slot).Abs())
 	}
-	s.Formula(at(row, sizeCol), theme.Body, fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", cells), xlsx.Number(p.size(v.Slot)))
+	span := fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", cells)
+	if v.Kind != system.Flow {
+		span = fmt.Sprintf("IF(MAX(%s)-MIN(%[1]s)>1E-9*%s,MAX(%[1]s)-MIN(%[1]s),%[2]s)", cells, span)
+	}
+	s.Formula(at(row, spanCol), theme.Body, span, xlsx.Number(p.span(v)))
+	tells := 0
+	if p.tells[v.Slot] {
+		tells = 1
+	}
+	s.Set(at(row, tellsCol), theme.Body, xlsx.Int(tells))
 }
 
 // addWorking adds the two ends of a chart's line. An empty formula leaves a plain number.

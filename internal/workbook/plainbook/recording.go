@@ -94,6 +94,27 @@ func (b *book) record() (*recording, error) {
 // size gives a variable's largest value, whatever its sign.
 func (r *recording) size(slot int) float64 { return r.extents[slot].Size() }
 
+// span is a variable's change over the run, or its size if it is a flow or does not change.
+func (r *recording) span(v *system.Var) float64 {
+	e := r.extents[v.Slot]
+	if v.Kind != system.Flow && e.High-e.Low > 1e-9*e.Size() {
+		return e.High - e.Low
+	}
+	return e.Size()
+}
+
+// telling marks the variables that follow from the stocks, or all if no stock changes.
+func (b *book) telling() map[int]bool {
+	tells := b.model.FollowingStocks()
+	moves := func(v *system.Var) bool { return v.Kind == system.Stock && b.change[v.Slot] > 0 }
+	if !slices.ContainsFunc(b.listed, moves) {
+		for _, v := range b.listed {
+			tells[v.Slot] = true
+		}
+	}
+	return tells
+}
+
 // placesFor gives the decimals that show so many digits of x.
 func placesFor(x float64, digits int) int {
 	if x == 0 {

@@ -45,6 +45,7 @@ type book struct {
 	last  int // step
 	// listed are the variables that can be picked: the file's columns, and then its constants.
 	listed  []*system.Var
+	tells   map[int]bool // by slot; see telling
 	warning message.Text // of values that a spreadsheet may calculate otherwise
 }
 
@@ -65,6 +66,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	if b.recording, err = b.record(); err != nil {
 		return err
 	}
+	b.tells = b.telling()
 	if b.warning, err = rounding.Warning(ctx, m); err != nil {
 		return err
 	}
