@@ -247,7 +247,7 @@ func (s *compareSheet) writeVerdict(names xlsx.Range, firstRow string) {
 			number(fmt.Sprintf("(%s+ROW(%s))", firstRow, names.At.Add(-1, 0).Abs()), names.At.Row+t.row), parts.Words(", at "),
 			parts.LiveText("INDEX("+names.Abs()+","+firstRow+")", s.header(t.col)), parts.Words(". Values that differ in all: "), number(different, t.different), parts.Words("."))},
 		parts.Case{When: coarse + ">0", Holds: t.coarse > 0,
-			Say: parts.Words("No verdict: paste the table with more digits. Values too far off to tell, marked in amber: ").Then(number(coarse, t.coarse), parts.Words("."))},
+			Say: parts.Words("No verdict: paste more digits, or lower the tolerance. Values in doubt, marked in amber: ").Then(number(coarse, t.coarse), parts.Words("."))},
 		parts.Case{When: left + ">0", Holds: numbers > t.compared, Say: parts.Words("Values that agree: ").Then(number(compared, t.compared),
 			parts.Words(". Not compared: "), number(left, numbers-t.compared),
 			parts.Words(fmt.Sprintf(", which have other names or times, or lie beyond the first %d rows and %d columns.", s.body.Rows, s.body.Cols)))},
