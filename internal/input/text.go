@@ -31,6 +31,10 @@ func (f *File) decode(data []byte) error {
 	if err != nil {
 		return err
 	}
+	if label == "utf-8" && utf8.Valid(data) {
+		f.Text, err = clean(string(data))
+		return err
+	}
 	encoding, name, isCertain := charset.DetermineEncoding(data, "text/plain; charset="+label)
 	decoded, err := encoding.NewDecoder().Bytes(data)
 	if err != nil {

@@ -52,7 +52,8 @@ var numberLike = regexp.MustCompile(`^[-+.,]*\d[-+.,\d]*([eE][-+]?\d+)?$`)
 
 // find takes a run's label or units off a heading only if it is no name as it stands.
 func (n *plainNames) find(text string) heading {
-	if text == "" || len(text) > 10*longestName || numberLike.MatchString(text) {
+	isOnlyDigits := strings.Trim(text, "0123456789.") == "" // most fields, which this spares the slower test
+	if isOnlyDigits || len(text) > 10*longestName || numberLike.MatchString(text) {
 		return heading{}
 	}
 	if v := n.variable(text); v != nil {
