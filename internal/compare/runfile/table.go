@@ -44,7 +44,10 @@ func (r Reader) readTable(name string, t *input.Table) ([]*Run, error) {
 	}
 	found, err := timetable.Read(t, timetable.Names{
 		IsVariable: func(text string) bool {
-			if !mayBeName(text) || names[text] || !strings.Contains(text, " ") {
+			if !mayBeName(text) {
+				return false
+			}
+			if names[text] || !strings.Contains(text, " ") {
 				return names[text]
 			}
 			_, ok := parseCellName(text) // a name that the table has split at its spaces
