@@ -22,12 +22,16 @@ func holdIf(isHeld bool, n *expr.Node) *expr.Node {
 	return n
 }
 
-// held is hold, with a variable for x so that no stage works it out again.
+// held is hold for a call of function.Held. It leaves x in its place, since x may
+// stand in a branch that is not taken, and would fail in a variable of its own.
 func (s *scope) held(x *expr.Node) *expr.Node {
-	if s.isConstant(x) && !s.Draft.Legacy {
+	switch {
+	case s.Draft.Legacy:
+		return hold(s.named("input", x))
+	case s.isConstant(x):
 		return x
 	}
-	return hold(s.named("input", x))
+	return hold(x)
 }
 
 // isHeld reads the last argument of a chain.

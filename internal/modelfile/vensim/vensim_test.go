@@ -198,6 +198,7 @@ func TestRungeKutta(t *testing.T) {
 		{draft.RK2, "Time * Time", 0.25 + 2.25}, // the middle of each step, and not the mean of its ends
 		{draft.RK4, "RAMP(1, 0, 9)", 1},
 		{draft.RK4, "STEP(Time, 0)", 1},
+		{draft.RK4, "STEP(3 / Time, 1)", 3}, // the height is not worked out before its start
 		{draft.RK4, "SMOOTH N(Time + 4, 2, 0, 1)", 2},
 		{draft.RK4, "DELAY N(Time + 4, 2, 0, 1)", 2},
 		{draft.RK4, "DELAY N(Time + 4, 2 + Time, 0, 1)", 2},

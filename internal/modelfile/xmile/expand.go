@@ -87,7 +87,7 @@ func (s *scope) Apply(in function.Scope, f *function.Function, args []*expr.Node
 	case isStellas(f, "DELAY"):
 		return s.stellasDelay(args), nil
 	case f.Name == "DELAY":
-		return s.delay(args)
+		return s.delay(in, args)
 	case f.Name == function.Held && s.isSteady(args[0]):
 		return args[0], nil
 	case f.Name == function.Held && args[0].Op == expr.Name && args[0].Name == "TIME":

@@ -51,7 +51,7 @@ func (s *scope) stellasDelay(args []*expr.Node) *expr.Node {
 }
 
 // delay writes our own DELAY, which follows a time that changes, and may wait no step at all.
-func (s *scope) delay(args []*expr.Node) (*expr.Node, error) {
+func (s *scope) delay(in function.Scope, args []*expr.Node) (*expr.Node, error) {
 	input, duration, initial := args[0], args[1], args[0]
 	if len(args) > 2 {
 		initial = args[2]
@@ -70,7 +70,7 @@ func (s *scope) delay(args []*expr.Node) (*expr.Node, error) {
 	if input.Op != expr.Name {
 		input = s.helper(system.Auxiliary, "input", input)
 	}
-	wait := s.helper(system.Auxiliary, "wait", expr.Apply(expr.Max, s.builtin("DT"), s.wholeSteps(duration, 0.5)))
+	wait := expr.Apply(expr.Max, s.builtin("DT"), s.wholeSteps(s.Share(in, duration), 0.5))
 	then := expr.Apply(expr.Sub, s.builtin("TIME"), wait)
 	isEarly := expr.Apply(expr.Lt, expr.Apply(expr.Add, then, expr.Apply(expr.Div, s.builtin("DT"), expr.Num(2))), s.builtin("STARTTIME"))
 	return expr.Apply(expr.If, isEarly, function.Call(function.Init, initial), function.Call("HISTORY", input, then)), nil

@@ -39,6 +39,10 @@ func TestWhereStellaDepartsFromTheStandard(t *testing.T) {
 	}
 }
 
+func TestADelayTimeIsWrittenInsideItsBranch(t *testing.T) {
+	wantX(t, standard(stella(aux("x", "IF TIME > 0 THEN DELAY(TIME, 4 / TIME, 9) ELSE 7"))), "7 9 0 2 3")
+}
+
 func TestStellasRunEndsAtTheNearestStep(t *testing.T) {
 	text := strings.Replace(stella(aux("x", "TIME + STOPTIME")), "<stop>4", "<stop>3.6", 1)
 	for text, want := range map[string]string{text: "[3.6 4.6 5.6 6.6 7.6]", standard(text): "[3.6 4.6 5.6 6.6]"} {

@@ -129,11 +129,11 @@ func (v *variable) define(e *element) *draft.Def {
 		Name: v.name, Kind: kinds[v.tag], Module: m.path, Line: e.line, Hidden: v.isTrue(helperMark),
 		Initial: m.equation(v.name, part("init_eqn")), Summing: part("summing") != nil, Delaying: part("delay_aux") != nil,
 		Units: message.OneLine(part("units").content()), About: plainText(part("doc").content()), Range: rangeOf(part("range")),
-		OnlySlider:  part("range").isTrue(sliderMark),
 		NonNegative: m.isNonNegative(v.tag, e, v.element),
 		Inflows:     v.flows(e, "inflow"), Outflows: v.flows(e, "outflow"),
 		Conveyor: v.conveyor(part("conveyor")),
 	}
+	def.OnlySlider = def.Range != nil && part("range").isTrue(sliderMark)
 	for dim := range v.child("dimensions").all("dim") {
 		def.Dimensions = append(def.Dimensions, displayName(dim.get("name")))
 	}
