@@ -41,7 +41,8 @@ func (r *reader) statement(e entry) (*statement, error) {
 	}
 	switch {
 	case c.accept("="), c.accept("=="), c.accept(":="):
-		// These may define a lookup, so they are refused before any call of that, or any draft of it, is.
+		// These are refused now. The variable may be a lookup, whose calls or unfinished
+		// points would otherwise be blamed first.
 		s.right = c
 		if key := expr.Key(c.peek().Text); (readsFile.MatchString(key) || key == "A_FUNCTION_OF") && isSign(c.ahead(1), "(") {
 			c.fail("%w", unknownFunction(c.peek().Text, nil))

@@ -124,7 +124,7 @@ func refuseWindow(args []*expr.Node) (*expr.Node, error) {
 	return nil, nil
 }
 
-// falling gives an equation for n * (n - 1) * ... with r factors, of which there may be so many at most.
+// falling gives an equation for n * (n - 1) * ... with r factors, for an r up to most.
 func falling(most int) string {
 	factors := make([]string, most)
 	for i := range factors {

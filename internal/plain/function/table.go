@@ -44,8 +44,8 @@ const (
 	SaveInterval = "SAVEPER"
 )
 
-// A Scope applies these two itself: whether a value can be seen never to be
-// negative, and whether a step has only one stage.
+// No Target sees these two, which a Scope turns into 1 or 0: whether a value can
+// be seen never to be negative, and whether the method is Euler's.
 const (
 	unsigned = "UNSIGNED"
 	isEuler  = "IS_EULER"
