@@ -122,7 +122,7 @@ func Files(ctx context.Context, paths []string, o Options) (Results, error) {
 
 // addNote adds a file's note to whatever has come of reading it.
 func addNote(note message.Text, results Results, jobs []job, err error) error {
-	sentence := message.New("The file %s.", note)
+	sentence := message.New("%s.", note)
 	for _, r := range results {
 		r.Notes = append(r.Notes, sentence)
 	}
