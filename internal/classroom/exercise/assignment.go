@@ -119,6 +119,23 @@ func (a *Assignment) Enroll(class []roster.Student) error {
 	return nil
 }
 
+// Join adds the students of another assignment with the same task and seed, such as another section's.
+func (a *Assignment) Join(other *Assignment) error {
+	if other.Code != a.Code {
+		return errors.New("they differ in their task or their seed")
+	}
+	for _, s := range other.Students {
+		i := slices.IndexFunc(a.Students, func(known Student) bool { return roster.Fold(known.File) == roster.Fold(s.File) })
+		switch {
+		case i < 0:
+			a.Students = append(a.Students, s)
+		case a.Students[i].ID != s.ID || roster.Fold(a.Students[i].Name) != roster.Fold(s.Name):
+			return fmt.Errorf("the id %q belongs to %q in one and to %q in the other", s.ID, a.Students[i].Name, s.Name)
+		}
+	}
+	return nil
+}
+
 // renamed finds a student who has another id in the class than in the
 // assignment. It reports true if most of the assignment's students do, as when
 // the ids come from another column. One alone may be a namesake.

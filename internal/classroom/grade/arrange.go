@@ -65,9 +65,21 @@ func (g *grader) arrange(handIns []*handIn) []Result {
 	return append(results, unclaimed...)
 }
 
-// noteCopies has each of one student's worksheets name a few of the others.
+// noteCopies has each of one student's worksheets name a few of the others. All but the best are extra copies.
 func noteCopies(results []Result) {
 	const mostNamed = 5
+	score := func(r Result) int {
+		if r.Marks == nil {
+			return -1
+		}
+		return r.Marks.Score()
+	}
+	best := 0
+	for i, r := range results {
+		if score(r) > score(results[best]) {
+			best = i
+		}
+	}
 	for i := range results {
 		var others []string
 		for j := 0; j < len(results) && len(others) < mostNamed; j++ {
@@ -77,6 +89,9 @@ func noteCopies(results []Result) {
 		}
 		if others != nil {
 			results[i].notePrivately(duplicate, "This student's worksheet came in %d times, also as %s.", len(results), strings.Join(others, ", "))
+		}
+		if i != best {
+			results[i].notePrivately(extraCopy, "The class's figures count only %s.", results[best].File)
 		}
 	}
 }

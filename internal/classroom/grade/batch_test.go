@@ -88,7 +88,7 @@ func TestEveryFileAndStudentGetsARow(t *testing.T) {
 	want := [][2]string{
 		{"s000", full}, {"s001", "blank 0 0 0 0"}, {"s002", "unreadable"}, {"s003", "unreadable"}, {"s004", "oversized"}, {"s005", "oversized"},
 		{"s006", "circular in-place-update"}, {"s007", "review answer-key"}, {"s008", "unrecognized"},
-		{"s009", full + " duplicate"}, {"s009", full + " duplicate"}, {"s010", "missing"}, {"s011", full},
+		{"s009", full + " duplicate"}, {"s009", full + " duplicate extra-copy"}, {"s010", "missing"}, {"s011", full},
 		{"", "unreadable"}, {"", "unrecognized"}, {"", "missing"},
 	}
 	if len(results) != len(want) {
@@ -316,4 +316,25 @@ func FuzzSheet(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAStudentCountsOnce(t *testing.T) {
+	t.Parallel()
+	a := newClass(t, exercise.Formulas, 0, 3)
+	books := [][]byte{solved(t, a, 0, nil), sheet(t, a, 0, false), sheet(t, a, 0, true), sheet(t, a, 1, false)}
+	results := gradeAll(t, a, Options{}, inbox(t, books...))
+	if got, want := Summary(results), "1 ok, 1 blank, 1 missing, 2 extra hand-ins not counted"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for _, r := range results[:3] {
+		if !r.NeedsTeacher() {
+			t.Errorf("%s is not flagged", r.File)
+		}
+	}
+	var out bytes.Buffer
+	check(t, WriteWorkbook(t.Context(), &out, results))
+	if mean := testkit.Open(t, out.Bytes()).Cell("Class!B6").Number; mean != 50 {
+		t.Errorf("the mean of a full and a blank worksheet is %v", mean)
+	}
+	testkit.Agree(t, map[string][]byte{"marks": out.Bytes()})
 }

@@ -6,14 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 )
 
+// counted leaves out the extra copies, so that each student counts once.
+func counted(results []Result) []Result {
+	return slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.has(extraCopy) })
+}
+
 // Summary counts the results by status, as in "28 ok, 1 review, 2 missing".
 func Summary(results []Result) string {
 	count := map[Status]int{}
-	for _, r := range results {
+	for _, r := range counted(results) {
 		count[r.Status]++
 	}
 	var parts []string
@@ -22,6 +28,9 @@ func Summary(results []Result) string {
 			parts = append(parts, fmt.Sprint(count[status], " ", status))
 		}
 	}
+	if extra := len(results) - len(counted(results)); extra > 0 {
+		parts = append(parts, message.Count(extra, "extra hand-in")+" not counted")
+	}
 	return strings.Join(parts, ", ")
 }
 
@@ -29,7 +38,7 @@ func Summary(results []Result) string {
 // have marks. It reports false if none has.
 func Mean(results []Result, mark func(Marks) int) (float64, bool) {
 	var all share
-	for _, r := range results {
+	for _, r := range counted(results) {
 		if r.Marks != nil {
 			all.add(float64(mark(*r.Marks)))
 		}
@@ -45,10 +54,11 @@ type Mistake struct {
 
 // Tally lists the findings of a class, the commonest first.
 func Tally(results []Result) (mistakes []Mistake) {
+	results = counted(results)
 	for name, meaning := range meanings {
 		m := Mistake{Name: name, Meaning: meaning}
 		for _, r := range results {
-			if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Name == name }) {
+			if r.has(name) {
 				m.HandIns++
 			}
 		}
@@ -95,9 +105,15 @@ func putClass(book *xlsx.Book, results []Result) {
 			value = xlsx.Number(x)
 		}
 		marks := xlsx.Ref{Row: 2, Col: firstMark + i}.Span(len(results), 1).Abs()
-		sheet.Formula(at.Add(0, 1), mean, fmt.Sprintf(`IF(COUNT(Marks!%[1]s)=0,"",AVERAGE(Marks!%[1]s))`, marks), value)
+		average := fmt.Sprintf("AVERAGE(Marks!%s)", marks)
+		if len(counted(results)) < len(results) {
+			findings := xlsx.Ref{Row: 2, Col: findingsColumn}.Span(len(results), 1).Abs()
+			average = fmt.Sprintf(`(SUM(Marks!%[1]s)-SUMIF(Marks!%[2]s,"*%[3]s*",Marks!%[1]s))/`+
+				`(COUNT(Marks!%[1]s)-COUNTIFS(Marks!%[2]s,"*%[3]s*",Marks!%[1]s,">=0"))`, marks, findings, extraCopy)
+		}
+		sheet.Formula(at.Add(0, 1), mean, fmt.Sprintf(`IF(COUNT(Marks!%s)=0,"",%s)`, marks, average), value)
 	}
-	sheet.Text(at.Add(1, 0), theme.Note, "The means are of the rows with a score, and follow any mark that you change.")
+	sheet.Text(at.Add(1, 0), theme.Note, "The means count each student with a score once, and follow any mark that you change.")
 
 	at = at.Add(3, 0)
 	header("Mistake", "Hand-ins", "Finding")

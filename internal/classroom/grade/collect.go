@@ -75,6 +75,9 @@ func clutter(name string) bool {
 		slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini", exercise.RecordName}, strings.ToLower(name))
 }
 
+// IsClutter reports whether a path inside a folder or an archive is no one's hand-in.
+func IsClutter(path string) bool { return slices.ContainsFunc(strings.Split(path, "/"), clutter) }
+
 func (c *collector) add(name string, open func() (io.ReadCloser, error)) {
 	c.sources = append(c.sources, source{strings.ToValidUTF8(name, "?"), open})
 }
@@ -141,7 +144,7 @@ func partOfDocument(f *zip.File) bool {
 func (c *collector) addArchive(name string, archive *zip.Reader, outermost bool) {
 	for _, f := range archive.File {
 		inside := strings.ReplaceAll(f.Name, `\`, "/")
-		if c.full() || strings.HasSuffix(inside, "/") || slices.ContainsFunc(strings.Split(inside, "/"), clutter) {
+		if c.full() || strings.HasSuffix(inside, "/") || IsClutter(inside) {
 			continue
 		}
 		member := source{name + "/" + inside, f.Open}

@@ -22,6 +22,7 @@ const (
 	wrongSign       = "wrong-sign"
 	changedGiven    = "changed-given"
 	duplicate       = "duplicate"
+	extraCopy       = "extra-copy"
 	incomplete      = "incomplete"
 	formulasUsed    = "formulas-used"
 	answerKey       = "answer-key"

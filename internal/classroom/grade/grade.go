@@ -45,6 +45,13 @@ type Result struct {
 	wrong [grids][cells]bool
 }
 
+// NeedsTeacher reports whether the row must be looked at before its marks are used.
+func (r Result) NeedsTeacher() bool { return r.Status != OK || r.has(duplicate) }
+
+func (r Result) has(finding string) bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Name == finding })
+}
+
 func (r *Result) note(name, format string, args ...any) {
 	r.Findings = append(r.Findings, Finding{Name: name, Text: fmt.Sprintf(format, args...)})
 }

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/classroom/exercise"
 	"github.com/lifesheet/lifesheet/internal/classroom/recalc"
+	"github.com/lifesheet/lifesheet/internal/files"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
@@ -93,6 +95,20 @@ func findStamps(book *recalc.Book) (stamps []exercise.Stamp, places []recalc.Add
 		}
 	}
 	return stamps, places
+}
+
+// IsWorksheet reports whether a file is a workbook with the code or the named grids of some assignment's worksheet.
+func IsWorksheet(store files.Store, path string) bool {
+	data, _ := source{open: func() (io.ReadCloser, error) { return store.Open(path) }}.read() // unreadable, it is no worksheet
+	book, err := recalc.Load(data)
+	if err != nil {
+		return false
+	}
+	if stamps, _ := findStamps(book); stamps != nil {
+		return true
+	}
+	sheet, fault := locate(book, nil)
+	return fault == nil && !sheet.guessed
 }
 
 // examine finds whose worksheet a workbook is and where its grids are, and marks it.

@@ -12,7 +12,6 @@ import (
 	"unicode"
 
 	"github.com/lifesheet/lifesheet/internal/classroom/exercise"
-	"github.com/lifesheet/lifesheet/internal/classroom/recalc"
 	"github.com/lifesheet/lifesheet/internal/files"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
@@ -33,8 +32,11 @@ var columns = []column{
 	{"findings", 24, false}, {"file", 30, false}, {"notes", 90, false},
 }
 
-// firstMark is the column of the score, counting from 1. The parts follow it.
-const firstMark = 4
+// These columns count from 1. The first mark is the score, and its parts follow.
+const (
+	firstMark      = 4
+	findingsColumn = 9
+)
 
 func (m Marks) all() [5]int { return [...]int{m.Score(), m.Neighbors, m.Births, m.Deaths, m.Next} }
 
@@ -59,13 +61,8 @@ func (r Result) fields() []string {
 // CheckMarks refuses a path at which the marks may not be written. Not even
 // force replaces a worksheet, since it may be the only copy of someone's work.
 func CheckMarks(store files.Store, path string, force bool) error {
-	if info, err := store.Stat(path); err == nil && info.Mode().IsRegular() {
-		data, _ := source{open: func() (io.ReadCloser, error) { return store.Open(path) }}.read() // unreadable, it is no worksheet
-		if book, err := recalc.Load(data); err == nil {
-			if stamps, _ := findStamps(book); stamps != nil {
-				return fmt.Errorf("%s is a worksheet, and grading never changes one; give the marks another name", path)
-			}
-		}
+	if info, err := store.Stat(path); err == nil && info.Mode().IsRegular() && IsWorksheet(store, path) {
+		return fmt.Errorf("%s is a worksheet, and grading never changes one; give the marks another name", path)
 	}
 	return files.Check(store, path, force)
 }
@@ -126,7 +123,7 @@ func WriteWorkbook(ctx context.Context, w io.Writer, results []Result) error {
 				style.Align, style.Wrap, value = "left", true, xlsx.Text(text)
 				lines = max(lines, 1+int(float64(len([]rune(text)))/columns[col].width))
 			}
-			if columns[col].name == "status" && r.Status != OK {
+			if columns[col].name == "status" && r.NeedsTeacher() {
 				style.Fill = palette.PaleRed
 			}
 			sheet.Set(corner.Add(1+row, col), style, value)
