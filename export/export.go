@@ -24,8 +24,8 @@ import (
 type Options struct {
 	// Variable names the stock, auxiliary or flow that Text, CSV, JSON and
 	// the pictures show. By default CSV shows the first stock, JSON every
-	// variable, and the others the board. For a plain model it may name an
-	// array, and by default all its variables are shown.
+	// variable, and the others the board. RLE takes only a stock. For a plain
+	// model it may name an array, and by default all its variables are shown.
 	Variable string
 	// AllowLarge lets a workbook have more than 5 million formulas.
 	AllowLarge bool

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/export"
+	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/files"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/request/library"
+	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/model"
 )
 
@@ -19,6 +21,8 @@ import (
 type format struct {
 	write  func(context.Context, io.Writer, *model.Model, export.Options) error
 	binary bool
+	// stock gives the one that is written by default, in a format that has room for only one of a board's.
+	stock func(*automaton.Model) *system.Var
 }
 
 var exportFormats = map[string]format{
@@ -68,7 +72,10 @@ func (a App) Export(ctx context.Context, j ExportJob) error {
 		if m, err = a.Model(ctx, j.Model); err != nil {
 			return err
 		}
-		j.Output.Path = FileName(m) + ".xlsx"
+		j.Output.Path = "life.xlsx"
+		if _, plain := m.Clock(); plain {
+			j.Output.Path = FileName(m.Name()) + ".xlsx"
+		}
 	}
 	f, err := a.exportFormat(j.Output)
 	if err == nil && m == nil {
@@ -96,12 +103,9 @@ func (a App) Export(ctx context.Context, j ExportJob) error {
 
 var notInFileName = regexp.MustCompile(`[^\pL\pM\pN_]+`)
 
-// FileName gives the name, with no extension, that a model's files get by default.
-func FileName(m *model.Model) string {
-	if _, plain := m.Clock(); !plain {
-		return "life"
-	}
-	name := fmt.Sprintf("%.60s", notInFileName.ReplaceAllString(m.Name(), "-"))
+// FileName makes the name of a model or a variable fit to be that of a file, with no extension.
+func FileName(name string) string {
+	name = fmt.Sprintf("%.60s", notInFileName.ReplaceAllString(name, "-"))
 	return cmp.Or(strings.Trim(name, "-"), "model")
 }
 

@@ -10,16 +10,22 @@ import (
 	"time"
 
 	"github.com/lifesheet/lifesheet/export"
+	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/picture/terminal"
 	"github.com/lifesheet/lifesheet/internal/request/library"
+	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/model"
 )
 
 var runFormats = map[string]format{
-	"text": {write: export.Text}, "csv": {write: export.CSV}, "json": {write: export.JSON}, "rle": {write: export.RLE},
-	"png": {write: export.PNG, binary: true}, "gif": {write: export.GIF, binary: true},
+	"text": {write: export.Text},
+	"csv":  {write: export.CSV, stock: func(m *automaton.Model) *system.Var { return m.Of(system.Stock)[0] }},
+	"json": {write: export.JSON},
+	"rle":  {write: export.RLE, stock: func(m *automaton.Model) *system.Var { return m.Vars[m.StartStock] }},
+	"png":  {write: export.PNG, binary: true},
+	"gif":  {write: export.GIF, binary: true},
 }
 
 // RunFormats lists the values of RunJob.Format.
@@ -46,6 +52,12 @@ func (a App) Run(ctx context.Context, j RunJob) error {
 	m, err := a.Model(ctx, j.Model)
 	if err != nil {
 		return err
+	}
+	if b := library.Open(m).Board; b != nil && f.stock != nil && j.Variable == "" {
+		if stocks := b.Model.Names(system.Stock); len(stocks) > 1 {
+			a.note(message.New("this holds only %s, of the stocks %s; %s chooses another",
+				f.stock(b.Model).Name, message.List(stocks, "and"), message.Variable))
+		}
 	}
 	return a.writeModel(ctx, j.Output, f, m, export.Options{Variable: j.Variable, Delay: j.Delay})
 }
@@ -74,8 +86,6 @@ func (j RunJob) format() (format, error) {
 		return format{write: export.Measures}, nil
 	case !known:
 		return f, message.Errorf("cannot tell the format from the name %s; add %s with %s", path, message.Format, message.List(RunFormats(), "or"))
-	case j.Variable != "" && cmp.Or(name, ending) == "rle":
-		return f, message.Errorf("RLE holds the board, so it takes no %s", message.Variable)
 	}
 	return f, nil
 }
