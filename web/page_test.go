@@ -48,10 +48,16 @@ var (
 	})
 )
 
-// drive runs a script of the folder test, which opens the page in Chromium. It gives what that prints.
-func drive(t testing.TB, script string) string {
+// inChromium runs a script of the folder test that opens the page in Chromium.
+func inChromium(t testing.TB, script string) string {
 	t.Helper()
-	node, chromium := testkit.Need(t, "node"), testkit.Need(t, "chromium")
+	return drive(t, script, "CHROMIUM="+testkit.Need(t, "chromium"))
+}
+
+// drive runs a script with some more variables in its environment, and gives what it prints.
+func drive(t testing.TB, script string, env ...string) string {
+	t.Helper()
+	node := testkit.Need(t, "node")
 	packages := []string{"playwright-core", "axe-core"}
 	modules := testkit.NodeModules(t, packages...)
 	if err := buildPage(); err != nil {
@@ -69,7 +75,7 @@ func drive(t testing.TB, script string) string {
 		t.Fatal(err)
 	}
 	cmd := exec.CommandContext(t.Context(), node, "--test-reporter=spec", path)
-	cmd.Env = append(cmd.Environ(), "NODE_PATH="+modules, "CHROMIUM="+chromium,
+	cmd.Env = append(append(cmd.Environ(), env...), "NODE_PATH="+modules,
 		"PAGE="+pagePath(), "LIFESHEET="+commandPath(), "SCREENSHOTS="+*screenshots)
 	printed, err := cmd.CombinedOutput()
 	if err != nil {
@@ -84,8 +90,19 @@ func TestInChromium(t *testing.T) {
 		t.Fatal("there are no scripts")
 	}
 	for _, script := range scripts {
-		t.Run(strings.TrimSuffix(filepath.Base(script), ".test.ts"), func(t *testing.T) { t.Log(drive(t, script)) })
+		t.Run(strings.TrimSuffix(filepath.Base(script), ".test.ts"), func(t *testing.T) { t.Log(inChromium(t, script)) })
 	}
+}
+
+func TestInFirefox(t *testing.T) {
+	testkit.Need(t, "geckodriver")
+	t.Log(drive(t, "test/engines.ts", "ENGINE=firefox", "FIREFOX="+testkit.Need(t, "firefox-esr")))
+}
+
+func TestInWebKit(t *testing.T) {
+	testkit.Need(t, "WebKitWebDriver")
+	testkit.Need(t, "xvfb-run")
+	t.Log(drive(t, "test/engines.ts", "ENGINE=webkit"))
 }
 
 func pageSize(t testing.TB) float64 {
@@ -120,7 +137,7 @@ func TestTheCommandHoldsNothingOfThePage(t *testing.T) {
 // BenchmarkPage reports the medians that test/bench.ts measures inside the browser.
 func BenchmarkPage(b *testing.B) {
 	for b.Loop() {
-		for line := range strings.Lines(drive(b, "test/bench.ts")) {
+		for line := range strings.Lines(inChromium(b, "test/bench.ts")) {
 			var value float64
 			var unit string
 			if _, err := fmt.Sscanf(line, "metric %g %s", &value, &unit); err == nil {

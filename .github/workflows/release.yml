@@ -19,6 +19,7 @@ jobs:
         with:
           go-version: "1.26"
           check-latest: true
+      - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory "$PWD" && .ci/run
 
   release:

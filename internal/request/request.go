@@ -103,7 +103,7 @@ func (r Request) Build(ctx context.Context) (*sim.Setup, []Note, error) {
 			moved = "; the start's A1 is now " + corner.String()
 		}
 		b.noteGrowth("the board grew to %s to hold %d generations%s", grown.Size, grown.Generations, moved)
-		grown.Corner = corner
+		grown.Corner, grown.StartSize = corner, b.setup.Size
 	}
 	if names := grown.MeasuresOfBoard(); len(names) > 0 {
 		b.note("the size of the grown board, and so %s, affects %s", message.Generations, message.List(names, "and"))

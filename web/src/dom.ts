@@ -52,22 +52,6 @@ export const option = (value: string, label = value) => el("option", { value }, 
 /** Text of fixed width. It may scroll, so the keyboard can reach it. */
 export const code = (text: string, className = "") => el("pre", { className, tabIndex: 0 }, text);
 
-/** A box for a number. An empty box gives undefined, and the browser explains a bad number. */
-export function numberBox(step: "1" | "any", onchange: (value: number | undefined) => void): HTMLInputElement {
-  const box = el("input", { type: "number", step });
-  box.onchange = () => {
-    if (box.reportValidity()) onchange(box.value === "" ? undefined : box.valueAsNumber);
-  };
-  return box;
-}
-
-/** Sets a box's value, unless the user has begun to type another into it. */
-export function setValue(box: HTMLInputElement, value: string | number | undefined): void {
-  const text = String(value ?? "");
-  if (box !== document.activeElement || box.defaultValue !== text) box.value = text;
-  box.defaultValue = text;
-}
-
 /** Calls back when an element gets another width. */
 export function onResize(element: Element, resized: () => void): void {
   let width = 0;
@@ -80,7 +64,12 @@ export function onResize(element: Element, resized: () => void): void {
 
 export function table(label: string, header: string[], rows: Child[][]): HTMLElement {
   const head = el("tr", {}, ...header.map((name) => el("th", { scope: "col" }, name)));
-  const body = rows.map((row) => el("tr", {}, ...row.map((cell) => el("td", {}, cell))));
+  const cell = (content: Child, column: number) => {
+    const td = el("td", {}, content);
+    td.dataset.label = header[column]; // for a narrow screen, which stacks the cells
+    return td;
+  };
+  const body = rows.map((row) => el("tr", {}, ...row.map(cell)));
   const whole = el("table", {}, el("thead", {}, head), el("tbody", {}, ...body));
   return el("div", { className: "table", role: "group", ariaLabel: label, tabIndex: 0 }, whole);
 }

@@ -3,7 +3,7 @@
 import { button, div, el } from "./dom";
 import { fromBase64 } from "./files";
 import type { Failure, Jobs } from "./jobs";
-import type { Brought, FromWorker, ToWorker } from "./protocol";
+import type { Brought, Bytes, FromWorker, Job, Made, ToWorker } from "./protocol";
 
 /** A job that the program has refused. */
 export class Refusal extends Error {
@@ -20,19 +20,28 @@ export class Stopped extends Error {}
 /** One that was stopped on purpose. */
 export class Canceled extends Stopped {}
 
-interface Answer<Value> {
+export interface Answer<Value> {
   value: Value;
-  files: File[];
+  files: Made[];
+}
+
+interface Waiting {
+  job: Job;
+  resolve(reply: Answer<string>): void;
+  reject(error: Stopped): void;
 }
 
 /** A job that is quicker than this, in milliseconds, shows no progress. */
 const quietTime = 400;
 
-let program: Blob | undefined;
+/** One whose result is no longer wanted gets this long to end, since a new worker takes time to start. */
+const graceTime = 2000;
+
+let program: Bytes | undefined;
 
 function startWorker(): Worker {
   const holder = document.getElementById("program");
-  program ??= new Blob([fromBase64(holder?.textContent ?? "")]);
+  program ??= fromBase64(holder?.textContent ?? "");
   holder?.remove();
   const worker = new Worker(URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" })));
   worker.postMessage(program satisfies ToWorker);
@@ -41,7 +50,9 @@ function startWorker(): Worker {
 
 export class Engine {
   private worker: Worker | undefined;
-  private waiting: { resolve(reply: Answer<string>): void; reject(error: Stopped): void }[] = [];
+  private readonly waiting: Waiting[] = [];
+  /** Counts the workers that have ended, each with all that was loaded in it. */
+  restarts = 0;
   private timer = 0;
   private startedAt: number | undefined;
   private readonly label = el("span");
@@ -57,21 +68,14 @@ export class Engine {
     this.progress.hidden = true;
   }
 
-  /** How long the present job has run, in milliseconds. */
-  get busyFor(): number {
-    return this.startedAt === undefined ? 0 : performance.now() - this.startedAt;
-  }
-
   async run<J extends keyof Jobs>(
     job: J,
     request: Jobs[J]["request"],
     files: Brought[] = [],
   ): Promise<Answer<Jobs[J]["value"]>> {
-    this.worker ??= startWorker();
-    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
-    this.worker.onerror = (event) => this.receive({ kind: "crash", reason: event.message });
-    this.worker.postMessage({ job, request: JSON.stringify(request), files } satisfies ToWorker);
-    const answer = await new Promise<Answer<string>>((resolve, reject) => this.waiting.push({ resolve, reject }));
+    const answer = await new Promise<Answer<string>>((resolve, reject) =>
+      this.send({ job: { job, request: JSON.stringify(request), files }, resolve, reject }),
+    );
     // Go writes an empty list as null, and leaves out every other empty value.
     const reply: { value: Jobs[J]["value"]; failure?: Failure } = JSON.parse(answer.value, (_, value) => value ?? []);
     if (reply.failure) throw new Refusal(reply.failure);
@@ -82,13 +86,30 @@ export class Engine {
     this.stop(new Canceled("the work was canceled"));
   }
 
-  /** Ends the worker, since a busy one hears no message. The next job starts another. */
+  /** Cancels the present job, unless it ends soon. */
+  hurry(): void {
+    if (this.startedAt === undefined) return;
+    const present = this.waiting[0];
+    setTimeout(() => this.waiting[0] === present && this.cancel(), this.startedAt + graceTime - performance.now());
+  }
+
+  private send(waiting: Waiting): void {
+    this.waiting.push(waiting);
+    this.worker ??= startWorker();
+    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
+    this.worker.onerror = (event) => this.receive({ kind: "crash", reason: event.message });
+    this.worker.postMessage(waiting.job satisfies ToWorker);
+  }
+
+  /** Ends the worker, since a busy one hears no message. The jobs behind the present one go to another. */
   private stop(reason: Stopped): void {
     if (this.worker) this.worker.onmessage = null;
     this.worker?.terminate();
     this.worker = undefined;
+    this.restarts++;
     this.finish();
-    for (const job of this.waiting.splice(0)) job.reject(reason);
+    this.waiting.shift()?.reject(reason);
+    for (const waiting of this.waiting.splice(0)) this.send(waiting);
   }
 
   private receive(message: FromWorker): void {

@@ -1,9 +1,12 @@
 // Files in and out: choosing, dropping and saving.
 
 import { button, div, el } from "./dom";
-import type { Brought } from "./protocol";
+import type { Brought, Bytes, Made } from "./protocol";
 
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+/** A larger file is not read. web/worker/main.go tells the user this size. */
+const mostBytes = 512 * 2 ** 20;
+
+export function fromBase64(text: string): Bytes {
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
@@ -11,29 +14,43 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function save(file: File): void {
-  const href = URL.createObjectURL(file);
-  el("a", { href, download: file.name }).click();
+export function save({ name, bytes }: Made): void {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** Reads a file at once, so that it may then be moved or changed. A job reports one that has no bytes. */
+async function bring(file: File, name = file.name): Promise<Brought> {
+  const data = file.size > mostBytes ? undefined : await file.arrayBuffer().catch(() => undefined);
+  return { name, size: file.size, bytes: data && new Uint8Array(data) };
+}
+
+export const isSameFile = (a: Brought, b: Brought) =>
+  a.name === b.name && a.size === b.size && (a.bytes?.every((byte, i) => byte === b.bytes?.[i]) ?? !b.bytes);
+
 type Take = (files: Brought[]) => void;
 
-export function chooseButton(label: string, multiple: boolean, take: Take): HTMLButtonElement {
-  const input = el("input", { type: "file", multiple });
-  input.onchange = () => {
-    const files = Array.from(input.files ?? [], (data) => ({ name: data.name, data }));
+export function chooseButton(label: string, multiple: boolean, take: Take): DocumentFragment {
+  const input = el("input", { type: "file", multiple, hidden: true });
+  input.onchange = async () => {
+    const files = await Promise.all(Array.from(input.files ?? [], (file) => bring(file)));
     input.value = ""; // so that the same file can be chosen again
     if (files.length > 0) take(files);
   };
-  return button(label, () => input.click());
+  const both = new DocumentFragment();
+  both.append(
+    button(label, () => input.click()),
+    input,
+  );
+  return both;
 }
 
 /** Gives a file, or all the files of a folder. */
 async function filesOfEntry(entry: FileSystemEntry): Promise<Brought[]> {
   if (entry.isFile) {
     const data = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    return [{ name: entry.fullPath.slice(1), data }];
+    return [await bring(data, entry.fullPath.slice(1))];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: Brought[] = [];
@@ -50,7 +67,7 @@ async function filesOfHandle(
   folder = "",
 ): Promise<Brought[]> {
   const name = folder + handle.name;
-  if (handle.kind === "file") return [{ name, data: await handle.getFile() }];
+  if (handle.kind === "file") return [await bring(await handle.getFile(), name)];
   const found: Brought[] = [];
   for await (const inner of handle.values()) found.push(...(await filesOfHandle(inner, `${name}/`)));
   return found;
@@ -58,11 +75,11 @@ async function filesOfHandle(
 
 async function dropped(item: DataTransferItem): Promise<Brought[]> {
   const [entry, data] = [item.webkitGetAsEntry(), item.getAsFile()];
-  const asFile = data ? [{ name: data.name, data }] : [];
-  if (!entry?.isDirectory) return asFile;
+  const asFile = async () => (data ? [await bring(data)] : []);
+  if (!entry?.isDirectory) return asFile();
   const listed = item.getAsFileSystemHandle?.().then(filesOfHandle) ?? filesOfEntry(entry);
   // A folder that cannot be listed is read as a file, which gives the user an error.
-  return (await listed.catch(() => asFile)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return (await listed.catch(asFile)).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** Lets files and folders be dropped on an element, and keeps the browser from opening them. */
@@ -83,32 +100,35 @@ export function acceptDrops(target: HTMLElement, take: Take): void {
   };
 }
 
-/** A place to drop files, with a button for those who cannot drag. It names what it holds. */
-export class DropZone {
-  files: Brought[] = [];
-  readonly element: HTMLElement;
-  private readonly text = el("span");
+/** A place to drop files, with a button for those who cannot drag. */
+export function dropZone(prompt: string, label: string, multiple: boolean, take: Take): HTMLElement {
+  const zone = div("drop", el("span", {}, prompt), chooseButton(label, multiple, take));
+  acceptDrops(zone, take);
+  return zone;
+}
 
-  constructor(
-    private readonly prompt: string,
-    label: string,
-    multiple: boolean,
-    private readonly changed: () => void,
-  ) {
-    const take = (files: Brought[]) => this.take(files);
-    this.element = div("drop", this.text, chooseButton(label, multiple, take));
-    acceptDrops(this.element, take);
-    this.hold([]);
-  }
-
-  take(files: Brought[]): void {
-    this.hold(files);
-    this.changed();
-  }
-
-  hold(files: Brought[]): void {
-    this.files = files;
-    this.text.textContent = files.length > 1 ? `${files.length} files` : (files[0]?.name ?? this.prompt);
-    this.element.classList.toggle("holding", files.length > 0);
-  }
+/** Lists files under a heading, with a button to remove each, and one to remove several. */
+export function fileList(heading: string, files: Brought[], keep: (rest: Brought[]) => void): HTMLElement | false {
+  const remove = (label: string, spoken: string, rest: Brought[]) =>
+    Object.assign(
+      button(label, () => keep(rest), "link"),
+      { ariaLabel: spoken },
+    );
+  const item = (file: Brought) => {
+    const rest = files.filter((other) => other !== file);
+    return el("li", { className: "name" }, file.name, remove("Remove", `Remove ${file.name}`, rest));
+  };
+  const several = files.length > 1;
+  return (
+    files.length > 0 &&
+    div(
+      "files",
+      div(
+        "name",
+        el("h3", {}, several ? `${heading}s (${files.length})` : heading),
+        several && remove("Remove all", `Remove all ${heading.toLowerCase()}s`, []),
+      ),
+      el("ul", {}, ...files.map(item)),
+    )
+  );
 }

@@ -12,11 +12,6 @@ declare class Go {
 /** Set by web/worker once it runs. It takes and gives JSON. */
 declare function lifesheet(job: string, request: string, host: import("./worker").Host): string | undefined;
 
-/** Only a worker has this. */
-declare class FileReaderSync {
-  readAsArrayBuffer(blob: Blob): ArrayBuffer;
-}
-
 interface Uint8ArrayConstructor {
   /** Browsers from before 2025 lack it. */
   fromBase64?(text: string): Uint8Array<ArrayBuffer>;

@@ -2,19 +2,20 @@
 // Package internal/app/interactive documents these types.
 
 export interface Jobs {
-  Address: { request: Choices; value: string };
+  Address: { request: Link; value: string };
   Assign: { request: AssignRequest; value: string };
   Catalog: { request: Record<string, never>; value: Catalog };
-  Charts: { request: Record<string, never>; value: Chart[] };
+  Charts: { request: string; value: Charts };
   Compare: { request: CompareRequest; value: Comparison };
   Download: { request: DownloadRequest; value: Download };
   Draw: { request: Stroke; value: Choices };
   Frame: { request: FrameRequest; value: Frame };
   Grade: { request: GradeRequest; value: Marks };
-  Load: { request: Choices; value: Model };
+  Load: { request: LoadRequest; value: Model };
   Open: { request: Choices; value: Opened };
-  ReadAddress: { request: string; value: Choices };
+  ReadAddress: { request: string; value: Link };
   Roster: { request: RosterRequest; value: Roster };
+  Sort: { request: boolean; value: string[] };
 }
 
 export interface Choices {
@@ -37,6 +38,12 @@ export interface Choices {
   stop?: number;
   dt?: number;
   method?: string;
+}
+
+export interface Link {
+  choices: Choices;
+  time?: number;
+  pick?: string;
 }
 
 export interface RosterRequest {
@@ -88,6 +95,18 @@ export interface Chart {
   x: Axis;
   y: Axis;
   lines: Line[];
+}
+
+export interface Failure {
+  message: string;
+  line?: number;
+}
+
+export interface Charts {
+  charts: Chart[];
+  done: number;
+  paused: boolean;
+  failure?: Failure;
 }
 
 export interface CompareRequest {
@@ -180,11 +199,14 @@ export interface Stroke {
 }
 
 export interface FrameRequest {
-  step: number;
+  time?: number;
   pick: string;
+  drawing: boolean;
+  pen?: number;
 }
 
 export interface Frame {
+  paused: boolean;
   step: number;
   time: number;
   pick: string;
@@ -207,6 +229,11 @@ export interface Marks {
   header: string[];
   rows: MarkRow[];
   mistakes: string[];
+}
+
+export interface LoadRequest {
+  choices: Choices;
+  before?: Choices;
 }
 
 export interface Constant {
@@ -238,6 +265,7 @@ export interface PlainModel {
 }
 
 export interface Model {
+  settled?: Choices;
   title: string;
   about: string;
   source: string;
@@ -255,6 +283,7 @@ export interface Model {
 export interface Opened {
   choices: Choices;
   notes: string[];
+  isModel: boolean;
 }
 
 export interface Roster {
@@ -262,9 +291,4 @@ export interface Roster {
   students: string[][];
   notes: string[];
   columns: string[];
-}
-
-export interface Failure {
-  message: string;
-  line?: number;
 }

@@ -4,7 +4,10 @@ import { compareView } from "./compare";
 import { button, div, el } from "./dom";
 import { Engine } from "./engine";
 import { acceptDrops } from "./files";
-import { labView } from "./lab";
+import { labView } from "./lab/view";
+import { followAddress } from "./model/address";
+import { runProgress } from "./model/charts";
+import { Runner } from "./model/runner";
 import { ModelState } from "./model/state";
 import { modelView } from "./model/view";
 import type { View } from "./view";
@@ -12,15 +15,15 @@ import type { View } from "./view";
 // Downloads, comparing and grading have a worker of their own, so the model plays on meanwhile.
 const live = new Engine();
 const background = new Engine();
-const state = new ModelState(live);
-const views = [modelView(state, background), compareView(state, background), labView(state, background)];
+const state = new ModelState();
+const views = [modelView(state, live, background), compareView(state, background), labView(state, background)];
 let shown: View | undefined;
 
 const tabs = views.map((view) => button(view.name, () => show(view), "tab"));
 
 function show(view: View): void {
   shown = view;
-  state.pause();
+  state.set({ playing: false });
   for (const [i, other] of views.entries()) {
     other.element.hidden = other !== view;
     if (other.actions) other.actions.hidden = other !== view;
@@ -38,8 +41,14 @@ document.body.append(
     el("nav", { ariaLabel: "Views" }, ...tabs),
     ...views.map((view) => view.actions),
   ),
-  el("main", {}, ...views.map((view) => view.element), div("tray", live.progress, background.progress)),
+  el(
+    "main",
+    {},
+    ...views.map((view) => view.element),
+    div("tray", runProgress(state), live.progress, background.progress),
+  ),
 );
 acceptDrops(document.body, (files) => shown?.drop(files));
 if (views[0]) show(views[0]);
-void state.start();
+new Runner(state, live);
+void followAddress(state, live);

@@ -6,43 +6,27 @@ import { Canceled } from "./engine";
 const line = (kind: string, label: string, text: string) =>
   el("p", { className: kind }, el("strong", {}, `${label}: `), text);
 
+export const textOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
 export class Messages {
   private readonly errors = el("div", { role: "alert" });
   private readonly notes = el("div", { role: "status" });
   readonly element = div("messages", this.errors, this.notes);
-  private awaited: Promise<unknown> | undefined;
 
-  /** Replaces what is shown. With nothing given, it clears it. */
-  show(error?: unknown, notes: string[] = []): void {
-    const text = error instanceof Error ? error.message : String(error);
-    const canceled = error instanceof Canceled;
-    this.update(this.errors, error === undefined || canceled ? [] : [line("error", "Error", text)]);
-    this.update(
-      this.notes,
-      [...notes, ...(canceled ? [text] : [])].map((note) => line("note", "Note", note)),
-    );
+  /** Replaces what is shown. It leaves out an undefined error, and says nothing twice. */
+  show(errors: unknown[], notes: string[] = []): void {
+    const canceled = errors.filter((error) => error instanceof Canceled).map(textOf);
+    const failed = errors.filter((error) => error !== undefined && !(error instanceof Canceled)).map(textOf);
+    const changed = this.update(this.errors, "error", "Error", failed);
+    this.update(this.notes, "note", "Note", [...notes, ...canceled]);
+    const isTyping = document.activeElement instanceof HTMLTextAreaElement;
+    if (changed && failed.length > 0 && !isTyping) this.element.scrollIntoView({ block: "nearest" });
   }
 
-  /** Does some work, and shows its notes or its error. */
-  async attempt(work: () => Promise<string[] | undefined>): Promise<void> {
-    this.show();
-    try {
-      this.show(undefined, await work());
-    } catch (error) {
-      this.show(error);
-      this.element.scrollIntoView({ block: "nearest" });
-    }
-  }
-
-  /** Shows a job's result or its error, unless this is called again first: the input has then changed. */
-  async latest<T>(job: Promise<T> | undefined, show: (result: T) => string[] | undefined): Promise<void> {
-    this.awaited = job;
-    this.show();
-    await Promise.allSettled([job]);
-    if (job && job === this.awaited) await this.attempt(async () => show(await job));
-  }
-
-  private update(place: HTMLElement, lines: HTMLElement[]): void {
-    if (place.textContent !== lines.map((one) => one.textContent).join("")) fill(place, ...lines);
+  private update(place: HTMLElement, kind: string, label: string, texts: string[]): boolean {
+    const lines = Array.from(new Set(texts), (text) => line(kind, label, text));
+    const changed = place.textContent !== lines.map((one) => one.textContent).join("");
+    if (changed) fill(place, ...lines);
+    return changed;
   }
 }

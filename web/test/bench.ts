@@ -71,7 +71,7 @@ visit("playing the lecture's 50x150 board, with every generation drawn", async (
     await v.button("Play").click();
     await v.button("Pause").waitFor();
     return v.page.evaluate(async () => {
-      const generation = () => Number(document.querySelector(".time strong")?.textContent);
+      const generation = () => Number(document.querySelector<HTMLInputElement>(".time input")?.value);
       const [from, began] = [generation(), performance.now()];
       while (generation() < 300) await new Promise(requestAnimationFrame);
       return (300 - from) / ((performance.now() - began) / 1000);

@@ -41,8 +41,8 @@ visit("every format is the command's, byte for byte", async (v) => {
     "lifesheet export --set BIRTH_NUMBER=2 --rows 12 --edges wrap --random 0.4 --seed 7 -g 9 -o life.xlsx",
   );
   const formats = await v.page.locator(".items > div > button").allTextContents();
-  assert.ok(formats.length >= 10);
-  for (const format of formats.slice(0, -1)) await v.downloadsLikeTheCommand(format);
+  assert.ok(formats.length >= 9);
+  for (const format of formats) await v.downloadsLikeTheCommand(format);
   assert.equal((await v.download("The model's own file")).bytes.toString(), v.shell("lifesheet models life"));
 });
 
@@ -51,7 +51,7 @@ visit("every built-in model runs, and gives the command's workbook", async (v) =
   for (const line of v.shell("lifesheet models").trim().split("\n")) {
     const name = line.split(" ")[0] ?? "";
     await v.list("Model").selectOption(name);
-    if (name !== "life") await v.sees(new RegExp(`--model ${name}$`));
+    if (name !== "life") await v.sees(`--model ${name} -o ${name}.xlsx`);
     await v.sees("in the workbook, at Model!");
     await v.downloadsLikeTheCommand("Download workbook");
   }
@@ -70,16 +70,17 @@ visit("a drawing is kept in the address, and is not lost without a warning", asy
   await v.reload();
   await v.sees("B4 is live and has 1 live neighbor");
 
-  v.agree = false;
+  assert.deepEqual(v.warnings, ["beforeunload"]);
+
   await v.list("Start").selectOption("glider");
+  await v.sees("This will discard the board that you drew.");
+  await v.button("Keep it").click();
   await v.list("Model").selectOption("sir");
-  const warning = "This will discard the board that you drew. Go on?";
-  assert.deepEqual(v.warnings, ["beforeunload", warning, warning]);
-  assert.equal(await v.list("Model").inputValue(), "life");
+  await v.page.getByRole("dialog").press("Escape");
+  await v.holds(v.list("Model"), "life");
   assert.match(await v.downloadsLikeTheCommand("Download workbook"), /--cells B2,B3,B4 /);
   await v.list("Start").selectOption("glider"); // the workbook has the drawing now
   await v.sees("--pattern glider");
-  assert.equal(v.warnings.length, 3);
 });
 
 visit("the keyboard picks and draws", async (v) => {
@@ -116,7 +117,7 @@ visit("a dropped pattern brings its rule, which drawing keeps", async (v) => {
   await v.downloadsLikeTheCommand("Download workbook");
   await v.button("Draw").click();
   await v.page.mouse.click(...(await v.cell(0, 0)));
-  await v.sees(/--rule B36\/S23 --cells A1,F5,F6,F7$/);
+  await v.sees(/--rule B36\/S23 --cells A1,F5,F6,F7 /);
 });
 
 visit("a link that is pasted in or copied holds the choices", async (v) => {

@@ -82,8 +82,42 @@ visit("a verdict that comes late is not shown for other input", async (v) => {
     example.click();
     const pasted = document.querySelector(".compare textarea") as HTMLTextAreaElement;
     pasted.value = "nothing like a run";
+    pasted.dispatchEvent(new Event("input"));
     document.querySelector<HTMLElement>(".compare .primary")?.click();
   });
   await v.sees("Error: Your output");
   assert.equal(await v.page.getByText("differs from the model").count(), 0);
+});
+
+visit("the start can be taken from the Model view, the textbook's too", async (v) => {
+  await v.open();
+  v.shell("lifesheet run --pattern glider -o glider.csv && lifesheet run -o textbook.csv");
+  await v.button("Compare").click();
+  await v.choose("Choose files…", `${v.dir}/glider.csv`);
+  await v.sees("glider.csv matches the model.");
+  await v.page.getByLabel("Take the start from the Model view").check();
+  await v.sees("glider.csv differs from the model, first at time 0");
+  await v.choose("Choose files…", `${v.dir}/textbook.csv`);
+  await v.sees("textbook.csv matches the model.");
+});
+
+visit("a dropped pattern's rule is the one compared with", async (v) => {
+  await v.open();
+  await v.drop(v.board(), v.write("high.rle", "x = 3, y = 1, rule = B36/S23\n3o!"));
+  await v.holds(v.box("Rule"), "B36/S23");
+  v.shell("lifesheet run --rule B36/S23 --random 0.5 -o high.csv && lifesheet run --random 0.5 -o life.csv");
+  await v.button("Compare").click();
+  await v.choose("Choose files…", `${v.dir}/high.csv`, `${v.dir}/life.csv`);
+  await v.page.getByRole("row", { name: "high.csv matches" }).waitFor();
+  await v.page.getByRole("row", { name: "life.csv differs" }).waitFor();
+});
+
+visit("editing the pasted text takes the verdict away", async (v) => {
+  await v.open();
+  await v.button("Compare").click();
+  await v.page.getByLabel("Paste the output here").fill(v.shell("lifesheet run -g 3 --format csv"));
+  await v.page.locator(".compare .primary").click();
+  await v.sees("Your output matches the model.");
+  await v.page.getByLabel("Paste the output here").press("Backspace");
+  await v.misses("Your output matches the model.");
 });

@@ -58,7 +58,7 @@ visit("a damaged link, or one from a later page, says so", async (v) => {
   await v.open("v=1&model=a.toml&model-file=H4sIAAAA");
   await v.sees("the link is damaged or cut short");
   await v.sees("Cell B4, generation 0");
-  await v.open("v=2&anything");
+  await v.open("v=3&anything");
   await v.sees("open it in a newer lifesheet.html");
 });
 
@@ -76,6 +76,7 @@ visit("long work shows its progress, and can be canceled", async (v) => {
   await v.enter("Generations", "1000000");
   await v.sees(/generations: [\d,]+ of 1,000,000/);
   await v.button("Cancel").click();
+  await v.sees("The run was canceled.");
   await v.enter("Generations", "2");
   await v.downloadsLikeTheCommand("Download workbook");
   await v.button("Step").click();

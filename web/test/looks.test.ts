@@ -47,8 +47,8 @@ for (const [size, [width, height]] of Object.entries(windows)) {
       await v.button("Lab").click();
       await v.choose("Choose a roster…", inRepository("examples/roster.csv"));
       v.shell(`lifesheet assign "${inRepository("examples/roster.csv")}" -o lab`);
-      await v.choose("Choose the assignment…", `${v.dir}/lab/assignment.json`);
-      await v.choose("Choose hand-ins…", `${v.dir}/lab/keys/s01.xlsx`, `${v.dir}/lab/students/s02.xlsx`);
+      await v.choose("Add files…", `${v.dir}/lab/assignment.json`);
+      await v.choose("Add files…", `${v.dir}/lab/keys/s01.xlsx`, `${v.dir}/lab/students/s02.xlsx`);
       await check("lab", "Download marks.csv");
       await v.button("Model").click();
       await v.list("Model").selectOption("life");

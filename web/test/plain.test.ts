@@ -40,12 +40,14 @@ visit("a slider redraws the charts as it moves, with the first run behind", asyn
   await v.page.locator('.diagram [data-variable="Infected"]').click();
   await v.sees("The stock Infected, at time 10");
   const command = await v.page.locator(".command").innerText();
-  const { filled, formula } = JSON.parse(v.shell(`${command.replace("export", "inspect Infected")} --time 10 --json`));
+  const { filled, formula } = JSON.parse(
+    v.shell(`${command.replace("export", "inspect Infected").replace(/ -o .*/, "")} --time 10 --json`),
+  );
   await v.sees(formula);
   assert.ok((await v.page.locator(".explanation pre").first().innerText()).replace(/\s+/g, " ").includes(filled));
   await v.downloadsLikeTheCommand("Download workbook");
   const formats = await v.page.locator(".items > div > button").allTextContents();
-  for (const format of formats.slice(0, -1)) await v.downloadsLikeTheCommand(format);
+  for (const format of formats) await v.downloadsLikeTheCommand(format);
 });
 
 visit("Vensim and Stella files are opened, and stay in the address", async (v) => {
@@ -80,9 +82,9 @@ visit("an edit runs, a mistake is marked at its line, and neither is lost", asyn
 
   await editor.fill(text.replace("so it is born", "so it hatches"));
   await v.sees("exactly BIRTH#, so it hatches");
-  v.agree = false;
   await v.list("Model").selectOption("ising");
-  assert.equal(v.warnings.at(-1), "This will discard your edits to the model. Go on?");
+  await v.sees("This will discard your edits to the model.");
+  await v.button("Keep it").click();
   v.write("life.toml", (await v.download("The model's own file")).bytes);
   await v.downloadsLikeTheCommand("Download workbook");
 });

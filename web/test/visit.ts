@@ -22,7 +22,7 @@ export function visit(name: string, steps: (v: Visit) => Promise<void>, options:
   void test(name, async () => {
     browser ??= chromium.launch({ executablePath: process.env.CHROMIUM ?? "", args: ["--disable-gpu"] });
     const context = await (await browser).newContext({ viewport: { width: 1366, height: 768 }, ...options });
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
     const v = new Visit(await context.newPage());
     try {
       await steps(v);
@@ -34,20 +34,37 @@ export function visit(name: string, steps: (v: Visit) => Promise<void>, options:
   });
 }
 
-export class Visit {
-  /** Where the command runs, and where the visit's files are. */
+/** Where the command runs, and where a test's files are. */
+export class Folder {
   readonly dir = mkdtempSync(join(tmpdir(), "lifesheet-visit"));
+
+  write(name: string, content: string | Buffer): string {
+    writeFileSync(join(this.dir, name), content);
+    return join(this.dir, name);
+  }
+
+  read = (name: string) => readFileSync(join(this.dir, name));
+
+  /** Runs a line in a shell that has the command, and gives all that it prints. */
+  shell(line: string, status = 0): string {
+    const result = spawnSync("sh", ["-c", `lifesheet() { "$LIFESHEET" "$@"; }; ${line} 2>&1`], { cwd: this.dir });
+    assert.equal(result.status, status, `${line}\n${result.stdout}`);
+    return result.stdout.toString();
+  }
+}
+
+export class Visit extends Folder {
   readonly complaints: string[] = [];
-  /** The warnings that the page has given, and the answer to the next. */
+  /** The browser's own dialogs that have been shown. */
   readonly warnings: string[] = [];
-  agree = true;
 
   constructor(readonly page: Page) {
+    super();
     page.on("pageerror", (error) => this.complaints.push(error.message));
     page.on("console", (message) => message.type() === "error" && this.complaints.push(message.text()));
     page.on("dialog", (dialog) => {
       this.warnings.push(dialog.message() || dialog.type());
-      void (this.agree ? dialog.accept() : dialog.dismiss());
+      void dialog.accept();
     });
   }
 
@@ -64,7 +81,7 @@ export class Visit {
 
   button = (name: string) => this.page.getByRole("button", { name, exact: true });
   list = (name: string) => this.page.getByRole("combobox", { name, exact: true });
-  box = (name: string) => this.page.getByRole("spinbutton", { name, exact: true });
+  box = (name: string) => this.page.getByRole("textbox", { name, exact: true });
   slider = (name: string) => this.page.getByRole("slider", { name, exact: true });
   board = () => this.page.getByRole("application");
 
@@ -82,6 +99,18 @@ export class Visit {
     }
   }
 
+  /** Waits until a text is out of sight. */
+  async misses(text: string | RegExp): Promise<void> {
+    await this.page.getByText(text).filter({ visible: true }).first().waitFor({ state: "detached" });
+  }
+
+  /** Waits until a control has a value. */
+  async holds(control: Locator, value: string): Promise<void> {
+    for (let tries = 0; tries < 300 && (await control.inputValue()) !== value; tries++)
+      await this.page.waitForTimeout(100);
+    assert.equal(await control.inputValue(), value);
+  }
+
   /** Gives the middle of a cell of the 10 by 10 board, in the window. */
   async cell(row: number, col: number): Promise<[x: number, y: number]> {
     await this.board().scrollIntoViewIfNeeded();
@@ -90,13 +119,6 @@ export class Visit {
     const side = (box.height - 22) / 10; // less the columns' names
     return [box.x + box.width - 3 - (9.5 - col) * side, box.y + box.height - 3 - (9.5 - row) * side];
   }
-
-  write(name: string, content: string | Buffer): string {
-    writeFileSync(join(this.dir, name), content);
-    return join(this.dir, name);
-  }
-
-  read = (name: string) => readFileSync(join(this.dir, name));
 
   async choose(button: string, ...paths: string[]): Promise<void> {
     const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).click()]);
@@ -120,13 +142,6 @@ export class Visit {
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
   }
 
-  /** Runs a line in a shell that has the command, and gives all that it prints. */
-  shell(line: string, status = 0): string {
-    const result = spawnSync("sh", ["-c", `lifesheet() { "$LIFESHEET" "$@"; }; ${line} 2>&1`], { cwd: this.dir });
-    assert.equal(result.status, status, `${line}\n${result.stdout}`);
-    return result.stdout.toString();
-  }
-
   /** Checks a download against the file from the command that the page shows, and gives that command. */
   async downloadsLikeTheCommand(button: string): Promise<string> {
     const { name, bytes } = await this.download(button);
@@ -136,3 +151,15 @@ export class Visit {
     return command;
   }
 }
+
+/** A small plain model, whose flow starts at 13. */
+export const tank = `format = 2
+time = { stop = 8, dt = 1 }
+[constants]
+delay = 4
+tap = 3
+[stocks]
+water = 64
+[flows]
+drain = { from = "water", equation = "water / delay - tap" }
+`;

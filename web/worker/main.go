@@ -15,6 +15,9 @@ import (
 	"github.com/lifesheet/lifesheet/internal/app/interactive"
 )
 
+// slice is how long a run goes on before the page may give it other choices.
+const slice = 250 * time.Millisecond
+
 func main() {
 	var session interactive.Session
 	js.Global().Set("lifesheet", js.FuncOf(func(_ js.Value, args []js.Value) any {
@@ -30,9 +33,11 @@ func main() {
 
 // hostOf takes a Host of src/worker.ts.
 func hostOf(host js.Value) interactive.Host {
-	reported := time.Now()
+	began := time.Now()
+	reported := began
 	h := interactive.Host{
-		Terms: terms,
+		Terms:  terms,
+		TimeUp: func() bool { return time.Since(began) > slice },
 		Progress: func(label string, done, total int) {
 			if time.Since(reported) > 100*time.Millisecond {
 				reported = time.Now()
@@ -47,19 +52,18 @@ func hostOf(host js.Value) interactive.Host {
 	}
 	for i := range host.Get("files").Length() {
 		f := host.Get("files").Index(i)
-		h.Files = append(h.Files, interactive.File{Name: f.Get("name").String(), Size: int64(f.Get("size").Float()), Data: blob{f}})
+		h.Files = append(h.Files, interactive.File{Name: f.Get("name").String(), Size: int64(f.Get("size").Float()), Data: contents{f.Get("bytes")}})
 	}
 	return h
 }
 
-type blob struct{ js.Value }
+type contents struct{ bytes js.Value }
 
-func (b blob) ReadAt(p []byte, offset int64) (int, error) {
-	bytes := b.Call("read", offset, len(p))
-	if bytes.IsUndefined() {
-		return 0, errors.New("it has changed or moved since it was chosen; choose it again")
+func (c contents) ReadAt(p []byte, offset int64) (int, error) {
+	if c.bytes.IsUndefined() {
+		return 0, errors.New("the browser could not read it, or it is over 512 MB; choose it again, or bring its parts")
 	}
-	n := js.CopyBytesToGo(p, bytes)
+	n := js.CopyBytesToGo(p, c.bytes.Call("subarray", offset))
 	if n < len(p) {
 		return n, io.EOF
 	}

@@ -20,15 +20,23 @@ import (
 	"github.com/lifesheet/lifesheet/internal/limit"
 )
 
-// addressFormat is the version of an address. Links are kept for years, so
-// every earlier one must still be read. docs/page.md describes it.
-const addressFormat = 1
+// addressFormat is the newest version of an address. Links are kept for years, so
+// every earlier one must still be read. docs/page.md describes them.
+const addressFormat = 2
+
+// Link is what an address holds: the choices, and the place in their run.
+type Link struct {
+	Choices Choices  `json:"choices"`
+	Time    *float64 `json:"time,omitempty"`
+	Pick    string   `json:"pick,omitempty"`
+}
 
 // A field is one key of an address. Its text is nil for a choice not made.
 type field struct {
 	key   string
 	text  func() *string
 	parse func(text string) error
+	clear func()
 }
 
 // optional is the field of a choice that is nil until it is made.
@@ -42,7 +50,7 @@ func optional[T any](key string, p **T, format func(T) string, parse func(string
 		value, err := parse(text)
 		*p = &value
 		return err
-	}}
+	}, func() { *p = nil }}
 }
 
 // nonzero is the field of a choice that is zero until it is made.
@@ -55,7 +63,7 @@ func nonzero[T comparable](key string, p *T, parse func(string) (T, error)) fiel
 	}, func(text string) (err error) {
 		*p, err = parse(text)
 		return err
-	}}
+	}, func() { *p = *new(T) }}
 }
 
 func asText(text string) (string, error) { return text, nil }
@@ -68,29 +76,46 @@ func asNumber(text string) (float64, error) {
 	return x, err
 }
 
-// fields lists every key but "v" and "set". patternFile stands for c.PatternFile.
-func (c *Choices) fields(patternFile **string) []field {
-	number := func(key string, p **float64) field {
-		return optional(key, p, func(x float64) string { return fmt.Sprint(x) }, asNumber)
-	}
+// asWhole refuses a number that JavaScript would round.
+func asWhole(text string) (int, error) {
+	n, err := strconv.ParseInt(text, 10, 54)
+	return int(n), err
+}
+
+func number(key string, p **float64) field {
+	return optional(key, p, func(x float64) string { return fmt.Sprint(x) }, asNumber)
+}
+
+// overrides lists the choices that stand in for something in the model's text, apart from its constants.
+func (c *Choices) overrides() []field {
 	return []field{
-		nonzero("model", &c.Model, asText), nonzero("rule", &c.Rule, asText),
-		nonzero("rows", &c.Rows, strconv.Atoi), nonzero("cols", &c.Cols, strconv.Atoi), nonzero("edges", &c.Edges, asText),
-		nonzero("pattern", &c.Pattern, asText), number("random", &c.Random), nonzero("seed", &c.Seed, strconv.Atoi),
-		nonzero("live", &c.Live, asText), nonzero("dead", &c.Dead, asText),
-		optional("generations", &c.Generations, strconv.Itoa, strconv.Atoi),
+		nonzero("rows", &c.Rows, asWhole), nonzero("cols", &c.Cols, asWhole), nonzero("edges", &c.Edges, asText),
 		number("start", &c.Start), number("stop", &c.Stop), number("dt", &c.DT), nonzero("method", &c.Method, asText),
+	}
+}
+
+// fields lists every key but "v" and "set". patternFile stands for PatternFile.
+func (l *Link) fields(patternFile **string) []field {
+	c := &l.Choices
+	return slices.Concat([]field{nonzero("model", &c.Model, asText), nonzero("rule", &c.Rule, asText)}, c.overrides(), []field{
+		nonzero("pattern", &c.Pattern, asText), number("random", &c.Random), nonzero("seed", &c.Seed, asWhole),
+		nonzero("live", &c.Live, asText), nonzero("dead", &c.Dead, asText),
+		optional("generations", &c.Generations, strconv.Itoa, asWhole),
+		number("time", &l.Time), nonzero("pick", &l.Pick, asText),
 		optional("cells", &c.Cells, strings.Clone, asText),
 		optional("model-file", &c.Text, pack, unpack), optional("pattern-file", patternFile, pack, unpack),
-	}
+	})
 }
 
 // readable undoes the escapes that an address does not need after its #.
 var readable = strings.NewReplacer("%2C", ",", "%3D", "=", "%2F", "/")
 
-// Address writes choices as the part of an address after its #.
-func (s *Session) Address(_ context.Context, c Choices) (string, error) {
-	parts := []string{fmt.Sprint("v=", addressFormat)}
+// Address writes a link as the part of an address after its #, in the oldest format that holds it.
+func (s *Session) Address(_ context.Context, l Link) (string, error) {
+	c, parts := l.Choices, []string{"v=1"}
+	if l.Time != nil || l.Pick != "" {
+		parts[0] = "v=2"
+	}
 	add := func(key, text string) { parts = append(parts, key+"="+readable.Replace(url.QueryEscape(text))) }
 	for _, name := range slices.Sorted(maps.Keys(c.Set)) {
 		add("set", fmt.Sprint(name, "=", c.Set[name]))
@@ -99,7 +124,7 @@ func (s *Session) Address(_ context.Context, c Choices) (string, error) {
 	if c.PatternFile != nil {
 		patternFile = new(string(c.PatternFile))
 	}
-	for _, f := range c.fields(&patternFile) {
+	for _, f := range l.fields(&patternFile) {
 		if text := f.text(); text != nil {
 			add(f.key, *text)
 		}
@@ -111,18 +136,19 @@ func (s *Session) Address(_ context.Context, c Choices) (string, error) {
 	return address, nil
 }
 
-// ReadAddress gives the choices that Address wrote. The empty address has none.
-func (s *Session) ReadAddress(_ context.Context, address string) (c Choices, _ error) {
-	damaged := func(what string) (Choices, error) {
-		return Choices{}, fmt.Errorf("the link is damaged or cut short at %.40q; copy it again, whole", what)
+// ReadAddress gives the link that Address wrote. The empty address has no choices.
+func (s *Session) ReadAddress(_ context.Context, address string) (l Link, _ error) {
+	c := &l.Choices
+	damaged := func(what string) (Link, error) {
+		return Link{}, fmt.Errorf("the link is damaged or cut short at %.40q; copy it again, whole", what)
 	}
 	values, err := url.ParseQuery(address)
 	version, _ := strconv.Atoi(values.Get("v"))
 	switch {
 	case address == "":
-		return c, nil
+		return l, nil
 	case version > addressFormat:
-		return c, fmt.Errorf("the link has format %d, and this page reads format %d; open it in a newer lifesheet.html", version, addressFormat)
+		return l, fmt.Errorf("the link has format %d, and this page reads format %d; open it in a newer lifesheet.html", version, addressFormat)
 	case err != nil || version < 1:
 		return damaged(address)
 	}
@@ -138,7 +164,7 @@ func (s *Session) ReadAddress(_ context.Context, address string) (c Choices, _ e
 	delete(values, "v")
 	delete(values, "set")
 	var patternFile *string
-	for _, f := range c.fields(&patternFile) {
+	for _, f := range l.fields(&patternFile) {
 		if texts := values[f.key]; len(texts) > 1 || len(texts) == 1 && f.parse(texts[0]) != nil {
 			return damaged(f.key)
 		}
@@ -150,7 +176,7 @@ func (s *Session) ReadAddress(_ context.Context, address string) (c Choices, _ e
 	if patternFile != nil {
 		c.PatternFile = []byte(*patternFile)
 	}
-	return c, nil
+	return l, nil
 }
 
 // pack uses gzip for its checksum, which tells when a link has been cut short.

@@ -34,12 +34,12 @@ func TestAddressesOfFormat1StillOpen(t *testing.T) {
 	used := make([]bool, reflect.TypeFor[Choices]().NumField())
 	for i, address := range addresses {
 		var s Session
-		got := do[Choices](t, &s, "ReadAddress", address)
-		again := do[Choices](t, &s, "ReadAddress", do[string](t, &s, "Address", got))
+		got := do[Link](t, &s, "ReadAddress", address).Choices
+		again := do[Link](t, &s, "ReadAddress", do[string](t, &s, "Address", Link{Choices: got})).Choices
 		if diff := cmp.Diff(want[i], got) + cmp.Diff(want[i], again); diff != "" {
 			t.Errorf("%s:\n%s", address, diff)
 		}
-		do[Model](t, &s, "Load", got)
+		load(t, &s, got)
 		for n := range used {
 			used[n] = used[n] || !reflect.ValueOf(got).Field(n).IsZero()
 		}
@@ -51,19 +51,31 @@ func TestAddressesOfFormat1StillOpen(t *testing.T) {
 	}
 }
 
+func TestAnAddressOfFormat2StillOpens(t *testing.T) {
+	text, err := os.ReadFile("testdata/address-2.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var s Session
+	address, want := strings.TrimSpace(string(text)), Link{Choices{Model: "sir"}, new(10.25), "Infected"}
+	if diff := cmp.Diff(want, do[Link](t, &s, "ReadAddress", address)) + cmp.Diff(address, do[string](t, &s, "Address", want)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestBadAddressesAreRefused(t *testing.T) {
 	var s Session
-	whole := do[string](t, &s, "Address", Choices{Model: "m", Text: new("some text")})
+	whole := do[string](t, &s, "Address", Link{Choices: Choices{Model: "m", Text: new("some text")}})
 	for _, address := range []string{
-		"top", "rows=3", "v=0", "v=2", "v=1&rows=2.5", "v=1&rows=1&rows=2", "v=1&set=3", "v=1&set=a=NaN", "v=1&color=red", "v=1&%zz", whole[:len(whole)-4],
+		"top", "rows=3", "v=0", "v=3", "v=1&seed=9007199254740993", "v=1&rows=2.5", "v=1&rows=1&rows=2", "v=1&set=3", "v=1&set=a=NaN", "v=1&color=red", "v=1&%zz", whole[:len(whole)-4],
 	} {
-		if c, failure := try[Choices](t, &s, "ReadAddress", address); failure == nil {
+		if c, failure := try[Link](t, &s, "ReadAddress", address); failure == nil {
 			t.Errorf("%s gives %+v", address, c)
 		}
 	}
 	noise := make([]byte, 400_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
-	if _, failure := try[string](t, &s, "Address", Choices{Pattern: "p", PatternFile: noise}); failure == nil {
+	if _, failure := try[string](t, &s, "Address", Link{Choices: Choices{Pattern: "p", PatternFile: noise}}); failure == nil {
 		t.Error("an address that no browser keeps was written")
 	}
 }

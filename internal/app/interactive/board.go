@@ -14,6 +14,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/request/library"
@@ -29,6 +30,7 @@ const (
 
 // BoardModel is what only a board model has.
 type BoardModel struct {
+	// Rows and Cols are those of the start, around which an infinite board grows.
 	Rows  int    `json:"rows"`
 	Cols  int    `json:"cols"`
 	Edges string `json:"edges"`
@@ -86,38 +88,41 @@ func newBoard(corner grid.Cell, size grid.Size, looks automaton.Looks, indexes [
 type boardModel struct {
 	*sim.Setup
 	choices Choices
+	// These two last as long as the model's text. Making them takes longer than all the rest of a stroke.
 	diagram *diagram.Diagram
-	run     *sim.Run
+	sliders []Constant
+
+	run *sim.Run
+	// charting is the run behind the chart.
+	charting *sim.Run
+	chart    Chart
+	extent   chart.Extent
+	failure  error
 }
 
-func (s *Session) loadBoard(m *model.Model, c Choices, d *Model) {
+func (s *Session) loadBoard(ctx context.Context, m *model.Model, c Choices, d *Model) error {
 	b := &boardModel{Setup: library.Open(m).Board, choices: c}
-	// Laying out a diagram takes longer than all the rest of an edit.
 	if old, ok := s.shown.(*boardModel); ok && old.Model.Source == b.Model.Source {
-		b.diagram = old.diagram
+		b.diagram, b.sliders = old.diagram, old.sliders
 	} else {
+		own, err := toml.ParseBoard(m.Name(), m.Source())
+		if err != nil {
+			return err
+		}
 		b.diagram = diagram.OfBoard(b.Model)
+		b.sliders = boardSliders(ctx, sim.Setup{Model: own, Size: b.Size, Edges: b.Edges, Generations: b.Generations, Start: b.Start})
 	}
 	s.shown = b
-	d.About, d.Last, d.Chance = b.Model.About, b.Generations, len(b.Model.Of(system.Draw)) > 0
+	d.About, d.Constants, d.Last, d.Chance = b.Model.About, b.sliders, b.Generations, len(b.Model.Of(system.Draw)) > 0
+	size := startArea(b.Setup).size
 	d.Board = &BoardModel{
-		Rows: b.Size.Rows, Cols: b.Size.Cols, Edges: string(b.Edges), Pens: b.pens(),
+		Rows: size.Rows, Cols: size.Cols, Edges: string(b.Edges), Pens: b.pens(),
 		Flow: "net flow into " + b.Model.Of(system.Stock)[0].Name,
 	}
 	if b.Rule != nil {
 		d.Board.Rule = b.Rule.String()
 	}
-	for _, v := range b.Model.Of(system.Constant, system.Table) {
-		for i, value := range v.Values {
-			constant := constantOf(v, v.Name, value)
-			if v.Kind == system.Table {
-				constant.Name, constant.Table = fmt.Sprintf("%s[%d]", v.Name, i), v.Name
-			}
-			if !v.Implied {
-				d.Constants = append(d.Constants, constant)
-			}
-		}
-	}
+	return nil
 }
 
 func (b *boardModel) runTo(ctx context.Context, generation int, host Host) (err error) {
@@ -125,8 +130,10 @@ func (b *boardModel) runTo(ctx context.Context, generation int, host Host) (err 
 		b.run, err = b.Begin()
 	}
 	for err == nil && b.run.Time() < generation {
-		host.Progress("generations", b.run.Time(), generation)
 		err = cmp.Or(ctx.Err(), b.run.Step())
+		if host.TimeUp() {
+			break
+		}
 	}
 	if err != nil {
 		b.run = nil
@@ -135,22 +142,30 @@ func (b *boardModel) runTo(ctx context.Context, generation int, host Host) (err 
 }
 
 func (b *boardModel) frame(ctx context.Context, r FrameRequest, host Host) (Frame, error) {
+	shown := area{size: b.Size}
+	if r.Drawing {
+		shown = startArea(b.Setup)
+	}
 	cell, err := grid.ParseCell(r.Pick)
-	if err != nil || !b.Size.Contains(cell) {
-		cell = grid.Cell{Row: min(1, b.Size.Rows-1), Col: min(3, b.Size.Cols-1)}
+	switch {
+	case r.Pen != nil && *r.Pen >= 0 && *r.Pen < shown.size.Cells():
+		cell = shown.cell(*r.Pen)
+	case err != nil || !shown.size.Contains(shown.inside(cell)):
+		cell = shown.cell(shown.size.Index(grid.Cell{Row: min(1, shown.size.Rows-1), Col: min(3, shown.size.Cols-1)}))
 	}
-	f := Frame{Step: min(max(r.Step, 0), b.Generations), Pick: cell.String()}
-	if err := b.runTo(ctx, f.Step, host); err != nil {
-		return f, err
+	generation := r.step(0, 1, b.Generations)
+	if err := b.runTo(ctx, generation, host); err != nil {
+		return Frame{}, err
 	}
+	f := Frame{Step: b.run.Time(), Time: float64(b.run.Time()), Paused: b.run.Time() < generation, Pick: cell.String()}
 	looks := b.Model.Looks()
 	indexes, err := b.run.Looks(looks, make([]int, 0, b.Size.Cells()))
 	if err != nil {
 		return f, err
 	}
-	f.Time, f.Board = float64(f.Step), newBoard(grid.Cell{}, b.Size, looks, indexes)
-	f.Board.Marked = []int{b.Size.Index(cell)}
-	if f.Board.Labels, err = b.flows(); err != nil {
+	f.Board = newBoard(shown.corner, shown.size, looks, crop(indexes, b.Size, shown))
+	f.Board.Marked = []int{shown.size.Index(shown.inside(cell))}
+	if f.Board.Labels, err = b.flows(shown); err != nil {
 		return f, err
 	}
 	values, err := b.diagram.AtCell(b.run, cell)
@@ -166,9 +181,9 @@ func (b *boardModel) frame(ctx context.Context, r FrameRequest, host Host) (Fram
 }
 
 // flows writes the net flow of the first stock, where it is whole and not 0.
-func (b *boardModel) flows() ([]string, error) {
+func (b *boardModel) flows(shown area) ([]string, error) {
 	stock := b.Model.Of(system.Stock)[0]
-	if b.Size.Cells() > labeledCells || !stock.Whole {
+	if shown.size.Cells() > labeledCells || !stock.Whole {
 		return nil, nil
 	}
 	flows := b.Model.Of(system.Flow)
@@ -176,11 +191,11 @@ func (b *boardModel) flows() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	labels := make([]string, b.Size.Cells())
+	labels := make([]string, shown.size.Cells())
 	for i := range labels {
 		net := 0.0
 		for _, flow := range flows {
-			net += flow.Into(stock) * fields[flow.Slot][i]
+			net += flow.Into(stock) * fields[flow.Slot][b.Size.Index(shown.cell(i))]
 		}
 		if net != 0 {
 			labels[i] = fmt.Sprintf("%+.3g", net)
@@ -203,36 +218,57 @@ func explanationOf(e *explain.Explanation) Explanation {
 	return out
 }
 
-func (b *boardModel) charts(ctx context.Context, host Host) ([]Chart, error) {
-	var c Chart
-	var names []string
+func (b *boardModel) charts(ctx context.Context, _ string, host Host) Charts {
 	var charted []int // of the measures
+	var names []string
 	for i, v := range b.Model.Of(system.Measure) {
 		if n := len(charted); v.Charted && n < chart.MaxSeries {
-			line := Line{Name: strings.ReplaceAll(v.Label, "_", " "), Color: slices.Concat(v.Colors, palette.Measures[n:])[0]}
-			charted, c.Lines, names = append(charted, i), append(c.Lines, line), append(names, line.Name)
+			charted, names = append(charted, i), append(names, strings.ReplaceAll(v.Label, "_", " "))
+			if n == len(b.chart.Lines) {
+				b.chart.Lines = append(b.chart.Lines, Line{Name: names[n], Color: slices.Concat(v.Colors, palette.Measures[n:])[0]})
+			}
 		}
 	}
 	if len(charted) == 0 {
-		return nil, nil
+		return Charts{}
 	}
-	var extent chart.Extent
-	err := b.Each(ctx, func(r *sim.Run) error {
-		if r.Time()%stride(b.Generations) != 0 && r.Time() != b.Generations {
-			return nil
+	unfinished := func() bool { return b.failure == nil && (b.charting == nil || b.charting.Time() < b.Generations) }
+	for unfinished() {
+		b.failure = cmp.Or(ctx.Err(), b.chartNext(charted))
+		if host.TimeUp() {
+			break
 		}
-		host.Progress("generations", r.Time(), b.Generations)
-		measures, err := r.Measures()
-		if err != nil {
-			return err
-		}
-		for n, i := range charted {
-			extent = reach(extent, measures[i])
-			c.Lines[n].Points = append(c.Lines[n].Points, float64(r.Time()), measures[i])
-		}
+	}
+	result := Charts{Paused: unfinished(), Failure: host.failure(b.failure)}
+	if b.charting != nil {
+		b.chart.Title = message.Capitalize(message.List(names, "and"))
+		b.chart.X, b.chart.Y = timeAxis("generation", 0, float64(b.Generations)), valueAxis("", b.extent)
+		result.Charts, result.Done = []Chart{b.chart}, b.charting.Time()
+	}
+	return result
+}
+
+// chartNext adds a generation to the lines of some measures.
+func (b *boardModel) chartNext(charted []int) (err error) {
+	if b.charting == nil {
+		b.charting, err = b.Begin()
+	} else {
+		err = b.charting.Step()
+	}
+	if err != nil {
+		return err
+	}
+	time := b.charting.Time()
+	if time%stride(b.Generations) != 0 && time != b.Generations {
 		return nil
-	})
-	c.Title = message.Capitalize(message.List(names, "and"))
-	c.X, c.Y = timeAxis("generation", 0, float64(b.Generations)), valueAxis("", extent)
-	return []Chart{c}, err
+	}
+	measures, err := b.charting.Measures()
+	if err != nil {
+		return err
+	}
+	for n, i := range charted {
+		b.extent = reach(b.extent, measures[i])
+		b.chart.Lines[n].Points = append(b.chart.Lines[n].Points, float64(time), measures[i])
+	}
+	return nil
 }

@@ -2,9 +2,11 @@ package interactive
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/app"
 	"github.com/lifesheet/lifesheet/internal/board/pattern"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/model"
 )
 
@@ -65,6 +67,25 @@ func (s *Session) build(ctx context.Context, c Choices) (*model.Model, error) {
 		return nil, err
 	}
 	return s.app.Model(ctx, o)
+}
+
+// apartFromFiles renames the files of the choices that a file of the job has the name of, and would hide.
+func (s *Session) apartFromFiles(c Choices) Choices {
+	if c.Text != nil && slices.Contains(s.store.paths, c.Model) {
+		c.Model = outputs + c.Model
+	}
+	if c.PatternFile != nil && slices.Contains(s.store.paths, c.Pattern) {
+		c.Pattern = outputs + c.Pattern
+	}
+	return c
+}
+
+// peek is build for a model that is not shown, and so needs no notes.
+func (s *Session) peek(ctx context.Context, c Choices) (library.Contents, error) {
+	notes := s.notes
+	m, err := s.build(ctx, c)
+	s.notes = notes
+	return library.Open(m), err
 }
 
 // Catalog is what there is to choose from.

@@ -1,19 +1,17 @@
 package interactive
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
-
-	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/palette"
 
 	"github.com/lifesheet/lifesheet/internal/app"
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/compare"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -78,20 +76,16 @@ type Difference struct {
 // Compare judges each run in the user's files.
 func (s *Session) Compare(ctx context.Context, r CompareRequest) (c Comparison, err error) {
 	const report = outputs + "differences.xlsx"
-	choices := r.Choices
-	choices.Generations = r.Generations
-	if !r.OwnStart {
-		choices.Rows, choices.Cols, choices.Cells, choices.Random, choices.Pattern, choices.PatternFile = 0, 0, nil, nil, "", nil
-		choices.Live, choices.Dead = "", ""
-	}
-	if choices.Text != nil && slices.Contains(s.store.paths, choices.Model) {
-		choices.Model = outputs + choices.Model // or a hand-in of the same name would be compared with itself
+	choices, err := s.comparedChoices(ctx, r)
+	if err != nil {
+		return c, err
 	}
 	job := app.CompareJob{Paths: tops(s.store.paths), Variable: r.Variable}
 	if job.Model, err = s.options(choices); err != nil {
 		return c, err
 	}
-	job.Model.Live, job.Model.Dead = cmp.Or(r.Live, choices.Live), cmp.Or(r.Dead, choices.Dead)
+	job.Model.Live, job.Model.Dead = r.Live, r.Dead
+	job.Model.SeedChosen = r.OwnStart
 	job.Show = func(results compare.Results) {
 		results = results.In(s.host.Terms)
 		c.Header, c.Rows = results.Table()
@@ -112,6 +106,31 @@ func (s *Session) Compare(ctx context.Context, r CompareRequest) (c Comparison, 
 		return c, message.Errorf("%w, and tick %s", err, OwnStart)
 	}
 	return c, err
+}
+
+// comparedChoices spells out the board that is on screen, or leaves its size and start to the files.
+func (s *Session) comparedChoices(ctx context.Context, r CompareRequest) (Choices, error) {
+	c := s.settleRule(ctx, s.apartFromFiles(r.Choices))
+	if r.OwnStart || c.PatternFile != nil {
+		c.Generations = new(0)
+		m, err := s.peek(ctx, c)
+		if err != nil {
+			return c, err
+		}
+		start, err := startOf(m.Board)
+		if err != nil {
+			return c, err
+		}
+		c = withStart(c, m.Board, start)
+		size := startArea(m.Board).size
+		c.Rows, c.Cols = size.Rows, size.Cols
+	}
+	if !r.OwnStart {
+		c = c.withoutStart()
+		c.Rows, c.Cols = 0, 0
+	}
+	c.Generations = r.Generations
+	return c, nil
 }
 
 func passages(from []compare.Passage) (to []Passage) {

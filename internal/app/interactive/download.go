@@ -6,12 +6,14 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/app"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/request/library"
+	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 	"github.com/lifesheet/lifesheet/model"
 )
@@ -22,37 +24,48 @@ const (
 	source   = "source"
 )
 
-// A format is a kind of download other than the workbook.
-type format struct {
-	key, ofBoard, ofPlain string // a label is empty if that kind of model lacks the format
-}
+// A format is a kind of download other than the workbook. A label is empty if that kind of model
+// lacks the format. ofStock is for one that holds a single stock, on a board that has several.
+type format struct{ key, ofBoard, ofPlain, ofStock string }
 
 var formats = []format{
-	{"svg", "This diagram (SVG)", "This diagram (SVG)"},
-	{"png", "The generations as a picture (PNG)", "The charts (PNG)"},
-	{"gif", "An animation (GIF)", ""},
-	{"csv", "Every cell as a table (CSV)", "The run as a table (CSV)"},
-	{measures, "The measures as a table (CSV)", ""},
-	{"json", "The run for programs (JSON)", "The run for programs (JSON)"},
-	{"txt", "The run as text", "The run as text"},
-	{"rle", "The last board for Golly (RLE)", ""},
-	{"xmile", "The model for Stella (XMILE)", "The model for Stella (XMILE)"},
-	{source, "The model's own file", "The model's own file"},
+	{key: "svg", ofBoard: "This diagram (SVG)", ofPlain: "This diagram (SVG)"},
+	{key: "png", ofBoard: "The generations as a picture (PNG)", ofPlain: "The charts (PNG)"},
+	{key: "gif", ofBoard: "An animation (GIF)"},
+	{key: "csv", ofBoard: "Every cell as a table (CSV)", ofPlain: "The run as a table (CSV)", ofStock: "Every cell's %s as a table (CSV)"},
+	{key: measures, ofBoard: "The measures as a table (CSV)"},
+	{key: "json", ofBoard: "The run for programs (JSON)", ofPlain: "The run for programs (JSON)"},
+	{key: "txt", ofBoard: "The run as text", ofPlain: "The run as text"},
+	{key: "rle", ofBoard: "The last board for Golly (RLE)", ofStock: "The last board's %s for Golly (RLE)"},
+	{key: "xmile", ofBoard: "The model for Stella (XMILE)", ofPlain: "The model for Stella (XMILE)"},
 }
 
+// formatsOf writes a format of one stock as "csv:fire".
 func formatsOf(m *model.Model) (entries []Entry) {
-	_, isPlain := m.Clock()
+	c := library.Open(m)
+	stocks := c.System.Names(system.Stock)
 	for _, f := range formats {
-		if isPlain && f.ofPlain != "" {
+		switch {
+		case c.Plain != nil && f.ofPlain != "":
 			entries = append(entries, Entry{f.key, f.ofPlain})
-		} else if !isPlain {
+		case c.Plain != nil:
+		case f.ofStock != "" && len(stocks) > 1:
+			for _, stock := range stocks {
+				entries = append(entries, Entry{f.key + ":" + stock, fmt.Sprintf(f.ofStock, stock)})
+			}
+		default:
 			entries = append(entries, Entry{f.key, f.ofBoard})
 		}
 	}
 	return entries
 }
 
-// DownloadRequest asks for "xlsx", or for one of Model.Formats.
+// fileName names a download for its model, and for the part that it holds, if any.
+func fileName(m *model.Model, part, ending string) string {
+	return app.FileName(m.Name()+" "+part) + "." + ending
+}
+
+// DownloadRequest asks for "xlsx", for "source", which is the model's own file, or for one of Model.Formats.
 type DownloadRequest struct {
 	Choices    Choices `json:"choices"`
 	Format     string  `json:"format"`
@@ -75,6 +88,10 @@ type Download struct {
 // Download delivers the file that the command would write.
 func (s *Session) Download(ctx context.Context, r DownloadRequest) (d Download, err error) {
 	m, err := s.build(ctx, r.Choices)
+	if err != nil && r.Format == source && r.Choices.Text != nil {
+		s.host.Deliver(path.Base(r.Choices.Model), []byte(*r.Choices.Text))
+		return Download{KeepsText: true, Notes: []string{"the text is saved as it stands, though it does not run yet"}}, nil
+	}
 	if err != nil {
 		return d, err
 	}
@@ -83,7 +100,8 @@ func (s *Session) Download(ctx context.Context, r DownloadRequest) (d Download, 
 		s.host.Deliver(path.Base(sourceName(m, r.Choices)), []byte(m.Source()))
 		return Download{KeepsText: true}, nil
 	}
-	to := app.Output{Path: app.FileName(m) + "." + r.Format, Force: true}
+	ending, stock, _ := strings.Cut(r.Format, ":")
+	to := app.Output{Path: fileName(m, stock, ending), Force: true}
 	known := s.notes
 	s.notes = nil
 	// Advice inside a run's text is worded as the command words it. A run's only notes are the model's.
@@ -101,10 +119,13 @@ func (s *Session) Download(ctx context.Context, r DownloadRequest) (d Download, 
 		}
 		verb, err = "export", s.app.Export(ctx, job)
 	case measures:
-		to.Path, more = app.FileName(m)+"-measures.csv", append(more, message.Measures)
+		to.Path, more = fileName(m, measures, "csv"), append(more, message.Measures)
 		verb, err = "run", runner.Run(ctx, app.RunJob{Model: o, Output: to, Measures: true})
 	default:
-		verb, err = "run", runner.Run(ctx, app.RunJob{Model: o, Output: to})
+		if stock != "" {
+			more = append(more, message.Variable.Is(stock))
+		}
+		verb, err = "run", runner.Run(ctx, app.RunJob{Model: o, Output: to, Variable: stock})
 	}
 	if err != nil {
 		return d, err

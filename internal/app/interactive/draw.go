@@ -1,6 +1,7 @@
 package interactive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,9 +9,8 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
-	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // Stroke is some cells of the start, by index, to be given one of
@@ -18,6 +18,36 @@ import (
 type Stroke struct {
 	Cells []int `json:"cells"`
 	Pen   int   `json:"pen"`
+}
+
+// area is a part of a board.
+type area struct {
+	corner grid.Cell
+	size   grid.Size
+}
+
+// startArea gives the part that the start was laid on. It is the whole board, unless that has grown around it.
+func startArea(s *sim.Setup) area { return area{s.Corner, cmp.Or(s.StartSize, s.Size)} }
+
+// cell gives the board's cell at an index of the area.
+func (a area) cell(index int) grid.Cell {
+	c := a.size.Cell(index)
+	return grid.Cell{Row: a.corner.Row + c.Row, Col: a.corner.Col + c.Col}
+}
+
+// inside counts a cell of the board from the area's corner.
+func (a area) inside(c grid.Cell) grid.Cell {
+	return grid.Cell{Row: c.Row - a.corner.Row, Col: c.Col - a.corner.Col}
+}
+
+// crop copies the values of an area from those of a whole board.
+func crop[T int | float64](values []T, board grid.Size, a area) []T {
+	part := make([]T, 0, a.size.Cells())
+	for row := range a.size.Rows {
+		first := board.Index(a.cell(row * a.size.Cols))
+		part = append(part, values[first:first+a.size.Cols]...)
+	}
+	return part
 }
 
 func (b *boardModel) pens() []Look {
@@ -40,69 +70,59 @@ func (s *Session) Draw(_ context.Context, stroke Stroke) (Choices, error) {
 	if !isBoard {
 		return Choices{}, errors.New("only a board can be drawn on")
 	}
-	run, err := b.Begin()
+	start, err := startOf(b.Setup)
 	if err != nil {
 		return Choices{}, err
 	}
 	stock := b.Model.Vars[b.Model.StartStock]
-	start := slices.Clone(run.Stock(stock.Slot))
-	empty, _ := stock.StateValue(0)
-	set, _ := stock.StateValue(1)
 	value, ok := stock.StateValue(max(stroke.Pen, 0) + 1)
 	if !ok || len(stroke.Cells) == 0 || slices.Min(stroke.Cells) < 0 || slices.Max(stroke.Cells) >= len(start) {
 		return Choices{}, errors.New("the board has changed; draw again")
 	}
 	if start[stroke.Cells[0]] == value {
-		value = empty
+		value, _ = stock.StateValue(0)
 	}
 	for _, i := range stroke.Cells {
 		start[i] = value
 	}
-	// An infinite board has grown around the start. Cells keep the names that they had
-	// before that, as far as they can, so that it does not grow again with each stroke.
-	corner := b.Corner
-	for i, x := range start {
-		if cell := b.Size.Cell(i); x != empty {
-			corner = grid.Cell{Row: min(corner.Row, cell.Row), Col: min(corner.Col, cell.Col)}
-		}
-	}
-	var cells []string
-	for i, x := range start {
-		if x == empty {
-			continue
-		}
-		cell := b.Size.Cell(i)
-		text := grid.Cell{Row: cell.Row - corner.Row, Col: cell.Col - corner.Col}.String()
-		if x != set {
-			text += "=" + expr.Format(x)
-		}
-		cells = append(cells, text)
-	}
-	c := b.withoutPattern()
-	c.Cells, c.Random = new(strings.Join(cells, ",")), nil
-	return c, nil
+	return withStart(b.choices, b.Setup, start), nil
 }
 
-// withoutPattern gives choices that spell out what the pattern has settled: the
-// size, the edges and the rule.
-func (b *boardModel) withoutPattern() Choices {
-	c := b.choices
-	if b.Size != b.Model.Size && b.Edges != grid.Infinite {
-		c.Rows, c.Cols = b.Size.Rows, b.Size.Cols
+// startOf gives the values in the startArea of the stock that a start sets.
+func startOf(s *sim.Setup) ([]float64, error) {
+	run, err := s.Begin()
+	if err != nil {
+		return nil, err
 	}
-	if b.Edges != b.Model.Edges {
-		c.Edges = string(b.Edges)
-	}
-	if patternChoseRule := c.PatternFile != nil && c.Model == "" && c.Rule == ""; patternChoseRule {
-		if b.Model.Name != builtin.Life {
-			c.Rule, c.Set = b.Rule.String(), nil
-		} else {
-			c.Set = map[string]float64{}
-			for _, v := range b.Model.Of(system.Constant) {
-				c.Set[v.Name] = v.Values[0]
-			}
+	return crop(run.Stock(s.Model.StartStock), s.Size, startArea(s)), nil
+}
+
+// withStart lists a start's cells in the choices of a setup, with the size and the edges that a pattern has settled.
+func withStart(c Choices, s *sim.Setup, start []float64) Choices {
+	stock, size := s.Model.Vars[s.Model.StartStock], startArea(s).size
+	empty, _ := stock.StateValue(0)
+	set, _ := stock.StateValue(1)
+	var cells []string
+	for i, x := range start {
+		if x == set {
+			cells = append(cells, size.Cell(i).String())
+		} else if x != empty {
+			cells = append(cells, size.Cell(i).String()+"="+expr.Format(x))
 		}
 	}
-	c.Pattern, c.PatternFile, c.Live, c.Dead = "", nil, "", ""
+	if size != s.Model.Size {
+		c.Rows, c.Cols = size.Rows, size.Cols
+	}
+	if s.Edges != s.Model.Edges {
+		c.Edges = string(s.Edges)
+	}
+	c = c.withoutStart()
+	c.Cells = new(strings.Join(cells, ","))
+	return c
+}
+
+func (c Choices) withoutStart() Choices {
+	c.Cells, c.Random, c.Pattern, c.PatternFile = nil, nil, "", nil
+	c.Live, c.Dead = "", ""
 	return c
 }

@@ -4,26 +4,27 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
-	"strings"
+	"reflect"
 
-	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/plain/chart"
-	"github.com/lifesheet/lifesheet/internal/system"
+	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/model"
 )
 
 // subject is a loaded model of either kind.
 type subject interface {
 	frame(ctx context.Context, r FrameRequest, host Host) (Frame, error)
-	charts(ctx context.Context, host Host) ([]Chart, error)
+	charts(ctx context.Context, pick string, host Host) Charts
 }
 
 var errNotLoaded = errors.New("no model is loaded")
 
 // Model describes the model that some choices give.
 type Model struct {
+	// Settled, if set, are the choices in the form that the controls show. They replace those that were asked for.
+	Settled *Choices `json:"settled,omitempty"`
+
 	Title string `json:"title"`
 	About string `json:"about"`
 	// Source is its text, and SourceName names the file that an edit of it becomes.
@@ -43,35 +44,37 @@ type Model struct {
 	Plain *PlainModel `json:"plain,omitempty"`
 }
 
-// Constant is a number that Choices.Set may hold.
-type Constant struct {
-	Name  string `json:"name"`
-	About string `json:"about"`
-	// Table names the table that it is an entry of, if any.
-	Table string  `json:"table,omitempty"`
-	Value float64 `json:"value"`
-	// Min, Max and Step suit a slider. The model may allow other values too.
-	Min  float64 `json:"min"`
-	Max  float64 `json:"max"`
-	Step float64 `json:"step"`
+// LoadRequest holds the choices of Load.
+type LoadRequest struct {
+	Choices Choices `json:"choices"`
+	// Before are the last choices that gave a model, if its text has been edited since.
+	Before *Choices `json:"before,omitempty"`
 }
 
 // Load makes the model that Frame, Charts and Draw then use. After a failure
 // the one before stays loaded.
-func (s *Session) Load(ctx context.Context, c Choices) (Model, error) {
+func (s *Session) Load(ctx context.Context, r LoadRequest) (Model, error) {
+	c := s.settleRule(ctx, r.Choices)
+	if r.Before != nil {
+		c = s.settleEdit(ctx, c, *r.Before)
+	}
 	m, err := s.buildOrReuse(ctx, c)
 	if err != nil {
 		return Model{}, err
 	}
+	c = settleNames(library.Open(m), c)
 	o, _ := s.options(c) // buildOrReuse has checked them
 	d := Model{
 		Title: cmp.Or(m.Title(), m.Name()), Source: m.Source(), SourceName: sourceName(m, c),
-		Formats: formatsOf(m), Command: command("export", o), Notes: s.notes,
+		Formats: formatsOf(m), Command: command("export", o, message.Output.Is(fileName(m, "", "xlsx"))), Notes: s.notes,
+	}
+	if !reflect.DeepEqual(c, r.Choices) {
+		d.Settled = &c
 	}
 	if _, isPlain := m.Clock(); isPlain {
-		err = s.loadPlain(c, &d)
+		err = s.loadPlain(ctx, c, &d)
 	} else {
-		s.loadBoard(m, c, &d)
+		err = s.loadBoard(ctx, m, c, &d)
 	}
 	return d, err
 }
@@ -98,42 +101,35 @@ func (s *Session) buildOrReuse(ctx context.Context, c Choices) (*model.Model, er
 			return nil, err
 		}
 	}
-	s.first = &firstRun{choices: unset, model: m, notes: s.notes}
+	s.first = &ownModel{choices: unset, model: m, notes: s.notes}
 	return m, nil
 }
 
-// constantOf gives a slider the model's own bounds, and where it has none,
-// room to go from 0 to about twice the value.
-func constantOf(v *system.Var, name string, value float64) Constant {
-	room := chart.Extent{Low: min(0, 2*value), High: max(0, 2*value)}.Ticks(4)
-	c := Constant{Name: name, About: v.About, Value: value, Min: room[0], Max: room[len(room)-1], Step: 1}
-	if expr.Finite(v.Min) {
-		c.Min = v.Min
-	}
-	if expr.Finite(v.Max) {
-		c.Max = v.Max
-	}
-	if v.Units != "" {
-		c.About = strings.TrimPrefix(fmt.Sprintf("%s (%s)", v.About, v.Units), " ")
-	}
-	if !v.Whole && c.Max > c.Min {
-		// There are at least 50 steps, and up to 10,000 if the value is a small one.
-		coarse := c.Max/50 - c.Min/50
-		c.Step = math.Pow10(int(math.Floor(math.Log10(min(coarse, max(coarse/20, cmp.Or(math.Abs(value), coarse)))))))
-	}
-	return c
-}
-
-// FrameRequest names a generation or step, and a cell or variable to explain.
+// FrameRequest names a generation or time, and a cell or variable to explain.
 type FrameRequest struct {
-	Step int `json:"step"`
+	// Time may lie between two steps, or outside the run. The nearest step is taken, and for nil the first.
+	Time *float64 `json:"time,omitempty"`
 	// Pick may be empty, or name something that the model lacks. The frame then
 	// explains what the workbook opens on.
 	Pick string `json:"pick"`
+	// Drawing asks for only the part of an infinite board that the start lies on, which does not move as the rest grows.
+	Drawing bool `json:"drawing"`
+	// Pen, if set, picks a cell of that part by its index, since its name changes with the growth.
+	Pen *int `json:"pen,omitempty"`
+}
+
+// step gives the nearest of a run's steps.
+func (r FrameRequest) step(start, dt float64, last int) int {
+	if r.Time == nil {
+		return 0
+	}
+	return int(min(max(math.Round((*r.Time-start)/dt), 0), float64(last)))
 }
 
 // Frame is the loaded model at one time.
 type Frame struct {
+	// Paused says that the run has not reached the time yet. The same request takes it further.
+	Paused      bool        `json:"paused"`
 	Step        int         `json:"step"`
 	Time        float64     `json:"time"`
 	Pick        string      `json:"pick"`
@@ -159,7 +155,7 @@ type Formula struct {
 	Formula string `json:"formula"`
 }
 
-// Frame runs to a generation or step. One past the end gives the last.
+// Frame runs to a generation or time.
 func (s *Session) Frame(ctx context.Context, r FrameRequest) (Frame, error) {
 	if s.shown == nil {
 		return Frame{}, errNotLoaded
@@ -167,10 +163,18 @@ func (s *Session) Frame(ctx context.Context, r FrameRequest) (Frame, error) {
 	return s.shown.frame(ctx, r, s.host)
 }
 
-// Charts runs the whole of the loaded model.
-func (s *Session) Charts(ctx context.Context, _ None) ([]Chart, error) {
+// Charts shows the run so far. Done counts its steps. If it is Paused, another request takes it further.
+type Charts struct {
+	Charts  []Chart  `json:"charts"`
+	Done    int      `json:"done"`
+	Paused  bool     `json:"paused"`
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// Charts runs the loaded model. A picked variable's chart comes first.
+func (s *Session) Charts(ctx context.Context, pick string) (Charts, error) {
 	if s.shown == nil {
-		return nil, errNotLoaded
+		return Charts{}, errNotLoaded
 	}
-	return s.shown.charts(ctx, s.host)
+	return s.shown.charts(ctx, pick, s.host), nil
 }

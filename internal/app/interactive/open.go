@@ -3,15 +3,15 @@ package interactive
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 )
 
 var modelEndings = []string{".toml", ".xmile", ".xml", ".stmx", ".itmx", ".mdl"}
@@ -20,6 +20,8 @@ var modelEndings = []string{".toml", ".xmile", ".xml", ".stmx", ".itmx", ".mdl"}
 type Opened struct {
 	Choices Choices  `json:"choices"`
 	Notes   []string `json:"notes"`
+	// IsModel says that the file has replaced the model, and holds all of the choices.
+	IsModel bool `json:"isModel"`
 }
 
 // Open reads the user's one file.
@@ -39,7 +41,7 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 		if err != nil {
 			return Opened{}, err
 		}
-		opened := Opened{Choices{Model: name, Text: &file.Text}, []string{}}
+		opened := Opened{Choices: Choices{Model: name, Text: &file.Text}, IsModel: true}
 		if !file.Note.IsZero() {
 			opened.Notes = append(opened.Notes, file.Note.String())
 		}
@@ -47,38 +49,44 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 	case namedAsModel:
 		return Opened{}, err
 	}
-	c, err := s.openPattern(ctx, name, old)
-	return Opened{c, []string{}}, err
+	return s.openPattern(ctx, name, old)
 }
 
 // patternOptions are those with which a user may get a refused pattern to run.
 var patternOptions = []message.Option{message.Rule, message.Rows, message.Cols, message.Edges, message.Live, message.Dead}
 
-// openPattern also takes a pattern that is refused with advice, so that the advice can be followed.
-func (s *Session) openPattern(ctx context.Context, name string, old Choices) (c Choices, err error) {
-	if _, isBoard := s.shown.(*boardModel); isBoard {
-		c = Choices{Model: old.Model, Text: old.Text, Set: old.Set, Rule: old.Rule, Seed: old.Seed, Generations: old.Generations}
+// openPattern replaces only the start of a board. It also takes a pattern that is refused with
+// advice, so that the advice can be followed.
+func (s *Session) openPattern(ctx context.Context, name string, old Choices) (Opened, error) {
+	var c Choices
+	if own, err := s.ownValues(ctx, old); err == nil && own.DT == nil {
+		c = old.withoutStart()
+	}
+	if !s.hasOwnRule(ctx, old) {
+		c.Model, c.Rule, c.Set = "", "", nil
+	} else if c.Model == "" && c.Rule == "" && c.Set != nil {
+		c.Model = builtin.Life
 	}
 	c.Pattern = name
-	if _, err = s.build(ctx, c); err != nil {
-		if s.isPlainWorkbook(name) {
-			return old, fmt.Errorf("%s is a workbook, which gives only a board's start; open the model's own file, or check the workbook in Compare", name)
-		}
-		if !namesAny(err, patternOptions) {
-			return old, err
-		}
+	_, err := s.build(ctx, c)
+	if err != nil && !namesAny(err, patternOptions) {
+		return Opened{}, err
 	}
-	c.PatternFile, err = fs.ReadFile(s.store, name)
-	return c, err
+	if c.PatternFile, err = fs.ReadFile(s.store, name); err != nil {
+		return Opened{}, err
+	}
+	return Opened{Choices: s.settleRule(ctx, c), Notes: s.notes}, nil
 }
 
-func (s *Session) isPlainWorkbook(name string) bool {
-	file, err := input.Open(s.store, name)
-	if err != nil {
-		return false
+// hasOwnRule reports whether the user has chosen the model or its rule, and not left it to the start.
+func (s *Session) hasOwnRule(ctx context.Context, c Choices) bool {
+	if c.Model != "" && c.Model != builtin.Life {
+		return true
 	}
-	book, _ := runfile.ReadPlainWorkbook(file)
-	return book != nil
+	c = s.apartFromFiles(c)
+	chosen := s.ruleOf(ctx, c)
+	c.Model, c.Rule, c.Set = "", "", nil
+	return !reflect.DeepEqual(chosen, s.ruleOf(ctx, c))
 }
 
 func namesAny(err error, options []message.Option) bool {

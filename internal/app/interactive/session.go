@@ -21,6 +21,8 @@ type Host struct {
 	// Files are those that the user has brought for the job.
 	Files    []File
 	Progress func(label string, done, total int)
+	// TimeUp reports that a run should pause and show what it has, so that a newer choice need not wait for its end.
+	TimeUp func() bool
 	// Deliver takes each file that the job makes for the user.
 	Deliver func(name string, data []byte)
 }
@@ -30,7 +32,7 @@ type Host struct {
 type Session struct {
 	shown subject
 	// first is the loaded plain model before any constant was set.
-	first *firstRun
+	first *ownModel
 
 	// The rest lasts for one job.
 	host  Host
@@ -68,12 +70,20 @@ func jobOf[In, Out any](method func(*Session, context.Context, In) (Out, error))
 }
 
 var jobs = map[string]job{
-	"Catalog": jobOf((*Session).Catalog), "Open": jobOf((*Session).Open),
-	"Address": jobOf((*Session).Address), "ReadAddress": jobOf((*Session).ReadAddress),
-	"Load": jobOf((*Session).Load), "Frame": jobOf((*Session).Frame), "Charts": jobOf((*Session).Charts),
-	"Draw": jobOf((*Session).Draw), "Download": jobOf((*Session).Download),
-	"Compare": jobOf((*Session).Compare),
-	"Roster":  jobOf((*Session).Roster), "Assign": jobOf((*Session).Assign), "Grade": jobOf((*Session).Grade),
+	"Catalog":     jobOf((*Session).Catalog),
+	"Open":        jobOf((*Session).Open),
+	"Address":     jobOf((*Session).Address),
+	"ReadAddress": jobOf((*Session).ReadAddress),
+	"Load":        jobOf((*Session).Load),
+	"Frame":       jobOf((*Session).Frame),
+	"Charts":      jobOf((*Session).Charts),
+	"Draw":        jobOf((*Session).Draw),
+	"Download":    jobOf((*Session).Download),
+	"Compare":     jobOf((*Session).Compare),
+	"Sort":        jobOf((*Session).Sort),
+	"Roster":      jobOf((*Session).Roster),
+	"Assign":      jobOf((*Session).Assign),
+	"Grade":       jobOf((*Session).Grade),
 }
 
 // Do runs the job that a method of the Session stands for, on a request in JSON.
@@ -93,9 +103,16 @@ func (s *Session) Do(ctx context.Context, name string, request []byte, host Host
 	value, err := run(s, ctx, request)
 	s.store, s.app.Files = nil, nil
 	if err != nil {
-		return Reply{Failure: &Failure{Message: host.Terms.Error(err).Error(), Line: lineOf(err)}}
+		return Reply{Failure: host.failure(err)}
 	}
 	return Reply{Value: value}
+}
+
+func (h Host) failure(err error) *Failure {
+	if err == nil {
+		return nil
+	}
+	return &Failure{Message: h.Terms.Error(err).Error(), Line: lineOf(err)}
 }
 
 func lineOf(err error) int {

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/model"
@@ -22,7 +25,7 @@ func try[Value any](t testing.TB, s *Session, job string, request any, brought .
 	}
 	reply := s.Do(t.Context(), job, text, Host{
 		Terms: func(o message.Option) string { return "<" + o.Name + ">" }, Files: brought,
-		Progress: func(string, int, int) {}, Deliver: func(string, []byte) {},
+		Progress: func(string, int, int) {}, Deliver: func(string, []byte) {}, TimeUp: func() bool { return false },
 	})
 	if text, err = json.Marshal(reply.Value); err == nil {
 		err = json.Unmarshal(text, &value)
@@ -42,6 +45,21 @@ func do[Value any](t testing.TB, s *Session, job string, request any, brought ..
 	return value
 }
 
+func load(t testing.TB, s *Session, c Choices) Model {
+	t.Helper()
+	return do[Model](t, s, "Load", LoadRequest{Choices: c})
+}
+
+func frameAt(t testing.TB, s *Session, time float64) Frame {
+	t.Helper()
+	return do[Frame](t, s, "Frame", FrameRequest{Time: &time})
+}
+
+func charts(t testing.TB, s *Session) []Chart {
+	t.Helper()
+	return do[Charts](t, s, "Charts", "").Charts
+}
+
 func file(name, text string) File { return File{name, int64(len(text)), strings.NewReader(text)} }
 
 func TestEveryMethodIsAJob(t *testing.T) {
@@ -55,9 +73,9 @@ func TestEveryMethodIsAJob(t *testing.T) {
 func TestEveryBuiltinTakesBothEndsOfEachSlider(t *testing.T) {
 	var s Session
 	for _, name := range model.Builtins() {
-		m := do[Model](t, &s, "Load", Choices{Model: name})
-		f := do[Frame](t, &s, "Frame", FrameRequest{Step: m.Last + 5})
-		if f.Step != m.Last || f.Explanation.Sentence == "" || !strings.Contains(f.Diagram, "<svg") || len(do[[]Chart](t, &s, "Charts", None{})) == 0 {
+		m := load(t, &s, Choices{Model: name})
+		f := frameAt(t, &s, 1e9)
+		if f.Step != m.Last || f.Explanation.Sentence == "" || !strings.Contains(f.Diagram, "<svg") || len(charts(t, &s)) == 0 {
 			t.Errorf("%s gives the frame %+v", name, f.Explanation)
 		}
 		for _, c := range m.Constants {
@@ -65,7 +83,10 @@ func TestEveryBuiltinTakesBothEndsOfEachSlider(t *testing.T) {
 				t.Errorf("%s has the slider %+v", name, c)
 			}
 			for _, end := range []float64{c.Min, c.Max} {
-				do[Model](t, &s, "Load", Choices{Model: name, Set: map[string]float64{c.Name: end}})
+				load(t, &s, Choices{Model: name, Set: map[string]float64{c.Name: end}})
+				if failure := do[Charts](t, &s, "Charts", "").Failure; failure != nil && end == 0 {
+					t.Errorf("%s stops at the end of the slider %s: %s", name, c.Name, failure.Message)
+				}
 			}
 		}
 	}
@@ -74,11 +95,11 @@ func TestEveryBuiltinTakesBothEndsOfEachSlider(t *testing.T) {
 func TestFramesAreTheSameInAnyOrder(t *testing.T) {
 	for _, c := range []Choices{{Model: "forest-fire", Seed: 3}, {Model: "sir"}, {Model: "sir", Method: "rk4"}} {
 		var s Session
-		do[Model](t, &s, "Load", c)
+		load(t, &s, c)
 		for _, step := range []int{0, 1, 2, 2, 7, 0, 5, 3} {
 			var fresh Session
-			do[Model](t, &fresh, "Load", c)
-			at := FrameRequest{Step: step, Pick: "Infected"}
+			load(t, &fresh, c)
+			at := FrameRequest{Time: new(float64(step)), Pick: "Infected"}
 			if !reflect.DeepEqual(do[Frame](t, &s, "Frame", at), do[Frame](t, &fresh, "Frame", at)) {
 				t.Errorf("%s: step %d depends on the frames before it", c.Model, step)
 			}
@@ -86,21 +107,38 @@ func TestFramesAreTheSameInAnyOrder(t *testing.T) {
 	}
 }
 
-func TestAPlainModelsRunIsCounted(t *testing.T) {
-	var s Session
-	last := do[Model](t, &s, "Load", Choices{Model: "sir"}).Last
-	for _, job := range []string{"Frame", "Charts"} {
-		reached := 0
-		s.Do(t.Context(), job, []byte(`{"step": 1000}`), Host{Progress: func(_ string, done, _ int) { reached = done }})
-		if reached < last/2 {
-			t.Errorf("%s counts to %d of %d steps", job, reached, last)
+// finish repeats a job that pauses after every step, and counts the pauses.
+func finish[Value any](t *testing.T, s *Session, job, request string, paused func(Value) bool) (value Value, pauses int) {
+	for ; ; pauses++ {
+		reply := s.Do(t.Context(), job, []byte(request), Host{TimeUp: func() bool { return true }})
+		if reply.Failure != nil {
+			t.Fatal(reply.Failure.Message)
+		}
+		if value = reply.Value.(Value); !paused(value) {
+			return value, pauses
+		}
+	}
+}
+
+func TestARunInSlicesEndsAsAWholeOne(t *testing.T) {
+	for _, c := range []Choices{{Model: "forest-fire"}, {Model: "sir", Stop: new(20.0), Set: map[string]float64{"duration": 9}}} {
+		var whole, sliced Session
+		last := load(t, &whole, c).Last
+		load(t, &sliced, c)
+		frame, pauses := finish(t, &sliced, "Frame", `{"time": 1000}`, func(f Frame) bool { return f.Paused })
+		if pauses != last-1 || frame.Diagram != frameAt(t, &whole, 1000).Diagram {
+			t.Errorf("%s: the frame of step %d came after %d pauses", c.Model, frame.Step, pauses)
+		}
+		got, pauses := finish(t, &sliced, "Charts", `""`, func(c Charts) bool { return c.Paused })
+		if diff := cmp.Diff(charts(t, &whole), got.Charts, cmpopts.EquateEmpty()); diff != "" || pauses < last {
+			t.Errorf("%s: after %d pauses the charts differ:\n%s", c.Model, pauses, diff)
 		}
 	}
 }
 
 func TestTheFirstBoardHasTheTextbooksFlows(t *testing.T) {
 	var s Session
-	do[Model](t, &s, "Load", Choices{})
+	load(t, &s, Choices{})
 	b := do[Frame](t, &s, "Frame", FrameRequest{}).Board
 	var got []string
 	for i, label := range b.Labels {
@@ -123,19 +161,19 @@ func TestDrawingKeepsWhatTheStartBroughtWithIt(t *testing.T) {
 		{Pattern: "p.rle", PatternFile: []byte("x = 3, y = 1, rule = B2/S/C3\nABA!")},
 	} {
 		var s Session
-		do[Model](t, &s, "Load", c)
-		start, want := do[Frame](t, &s, "Frame", FrameRequest{}), do[Frame](t, &s, "Frame", FrameRequest{Step: 9})
+		load(t, &s, c)
+		start, want := do[Frame](t, &s, "Frame", FrameRequest{Drawing: true}), frameAt(t, &s, 9)
 		empty := 2*len(start.Board.Cols) + 2
 		for start.Board.Cells[2*empty] != 0 {
 			empty++
 		}
 		for round := range 2 {
-			do[Model](t, &s, "Load", do[Choices](t, &s, "Draw", Stroke{Cells: []int{empty}}))
-			if same := slices.Equal(do[Frame](t, &s, "Frame", FrameRequest{}).Board.Cells, start.Board.Cells); round == 0 && same {
+			load(t, &s, do[Choices](t, &s, "Draw", Stroke{Cells: []int{empty}}))
+			if same := slices.Equal(do[Frame](t, &s, "Frame", FrameRequest{Drawing: true}).Board.Cells, start.Board.Cells); round == 0 && same {
 				t.Errorf("%+v: the stroke changed nothing", c)
 			}
 		}
-		if got := do[Frame](t, &s, "Frame", FrameRequest{Step: 9}); !slices.Equal(got.Board.Cells, want.Board.Cells) {
+		if got := frameAt(t, &s, 9); !slices.Equal(got.Board.Cells, want.Board.Cells) {
 			t.Errorf("%+v: generation 9 has changed", c)
 		}
 	}
@@ -143,16 +181,16 @@ func TestDrawingKeepsWhatTheStartBroughtWithIt(t *testing.T) {
 
 func TestAMovedConstantIsChartedOverTheFirstRun(t *testing.T) {
 	var s, fresh Session
-	do[Model](t, &s, "Load", Choices{Model: "sir"})
-	first := do[[]Chart](t, &s, "Charts", None{})[0].Lines[0]
+	load(t, &s, Choices{Model: "sir"})
+	first := charts(t, &s)[0].Lines[0]
 	moved := Choices{Model: "sir", Set: map[string]float64{"duration": 9}}
-	do[Model](t, &s, "Load", moved)
-	do[Model](t, &fresh, "Load", moved)
-	charts := do[[]Chart](t, &s, "Charts", None{})
-	if line := charts[0].Lines[0]; first.Before != nil || !slices.Equal(line.Before, first.Points) || slices.Equal(line.Points, first.Points) {
+	load(t, &s, moved)
+	load(t, &fresh, moved)
+	got := charts(t, &s)
+	if line := got[0].Lines[0]; len(first.Before) > 0 || !slices.Equal(line.Before, first.Points) || slices.Equal(line.Points, first.Points) {
 		t.Error("the first run is not behind the new one")
 	}
-	if !reflect.DeepEqual(charts, do[[]Chart](t, &fresh, "Charts", None{})) {
+	if !reflect.DeepEqual(got, charts(t, &fresh)) {
 		t.Error("a reload gives other charts")
 	}
 }
@@ -168,15 +206,15 @@ func (u unread) ReadAt([]byte, int64) (int, error) {
 func TestOpen(t *testing.T) {
 	var s Session
 	old := Choices{Set: map[string]float64{"BIRTH#": 2}, Rows: 4, Cells: new("A1")}
-	do[Model](t, &s, "Load", old)
+	load(t, &s, old)
 	sir, _ := builtin.Text("sir")
 	if c := do[Opened](t, &s, "Open", old, file("notes.txt", sir)).Choices; !reflect.DeepEqual(c, Choices{Model: "notes.txt", Text: &sir}) {
 		t.Errorf("a model gives %+v", c)
 	}
-	if c := do[Opened](t, &s, "Open", old, file("p.rle", "3o!")).Choices; !reflect.DeepEqual(c, Choices{Set: old.Set, Pattern: "p.rle", PatternFile: []byte("3o!")}) {
+	if c := do[Opened](t, &s, "Open", old, file("p.rle", "3o!")).Choices; !reflect.DeepEqual(c, Choices{Model: "life", Set: old.Set, Rows: 4, Pattern: "p.rle", PatternFile: []byte("3o!")}) {
 		t.Errorf("a pattern gives %+v", c)
 	}
-	if _, failure := try[Model](t, &s, "Load", do[Opened](t, &s, "Open", old, file("m.toml", "format = 1\nnonsense\n")).Choices); failure == nil || failure.Line != 2 {
+	if _, failure := try[Model](t, &s, "Load", LoadRequest{Choices: do[Opened](t, &s, "Open", old, file("m.toml", "format = 1\nnonsense\n")).Choices}); failure == nil || failure.Line != 2 {
 		t.Errorf("a model with a mistake gives %+v", failure)
 	}
 	for _, name := range []string{"big.rle", "big.mdl"} {
@@ -194,12 +232,12 @@ func TestTheAdviceOnARefusedPatternCanBeFollowed(t *testing.T) {
 	} {
 		var s Session
 		c := do[Opened](t, &s, "Open", Choices{}, file("p.txt", text)).Choices
-		if _, failure := try[Model](t, &s, "Load", c); failure == nil {
+		if _, failure := try[Model](t, &s, "Load", LoadRequest{Choices: c}); failure == nil {
 			t.Errorf("%q is not refused", text)
 		}
 		follow(&c)
-		do[Model](t, &s, "Load", c)
-		do[Model](t, &s, "Load", do[Choices](t, &s, "Draw", Stroke{Cells: []int{0}}))
+		load(t, &s, c)
+		load(t, &s, do[Choices](t, &s, "Draw", Stroke{Cells: []int{0}}))
 	}
 }
 
@@ -224,7 +262,7 @@ func TestADownloadKeepsOnlyWhatOpenGivesBack(t *testing.T) {
 				t.Errorf("%s: %s", saved.Name, failure.Message)
 			}
 			if kept.KeepsStart && c.Cells != nil {
-				do[Model](t, &s, "Load", back.Choices)
+				load(t, &s, back.Choices)
 				if got := *do[Choices](t, &s, "Draw", Stroke{Cells: []int{0}}).Cells; got != "A1,"+*c.Cells {
 					t.Errorf("%s gives back the start %s", saved.Name, got)
 				}

@@ -14,8 +14,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/files"
 )
 
-// File is one that the user has brought. It is read only as far as a job needs,
-// so that one of any size can be refused at once.
+// File is one that the user has brought. One that is too large for a job is refused by its Size alone.
 type File struct {
 	Name string
 	Size int64

@@ -37,8 +37,9 @@ type Setup struct {
 	Rule *rule.Rule
 	// Origin is Golly's coordinates of cell A1 on an infinite plane.
 	Origin grid.Cell
-	// Corner is where the start's A1 lies on a board that has grown around it.
-	Corner grid.Cell
+	// Corner is where the start's A1 lies on a board that has grown around it, and StartSize is the board before that.
+	Corner    grid.Cell
+	StartSize grid.Size
 	// Flags are the command-line flags that give this setup.
 	Flags []string
 }

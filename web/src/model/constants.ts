@@ -1,6 +1,7 @@
 // A slider for each constant, and a row of boxes for each table.
 
-import { button, div, el, field, fill, hint, numberBox, setValue } from "../dom";
+import { numberBox, setValue } from "../boxes";
+import { button, div, el, field, fill, hint } from "../dom";
 import type { Constant } from "../jobs";
 import type { ModelState } from "./state";
 
@@ -12,7 +13,7 @@ interface Control {
   show(value: number): void;
 }
 
-type Setter = (value: number | undefined) => void;
+type Setter = (value?: number) => undefined;
 
 function slider(constant: Constant, set: Setter): Control {
   const { name, about, min, max, step } = constant;
@@ -53,14 +54,14 @@ export function constantsPanel(state: ModelState): HTMLElement {
 
   const setter = (name: string): Setter => {
     return (value) => {
-      const { [name]: _, ...others } = state.choices.set ?? {};
+      const { [name]: _, ...others } = state.now.choices.set ?? {};
       const set = value === undefined ? others : { ...others, [name]: value };
       state.change({ set: Object.keys(set).length > 0 ? set : undefined });
     };
   };
 
   function build(): void {
-    const all = state.model?.constants ?? [];
+    const all = state.now.model?.constants ?? [];
     const found = all.filter((constant) => constant.name.toLowerCase().includes(search.value.toLowerCase()));
     const numbers = found.filter((constant) => !constant.table);
     const tables = new Map<string, HTMLElement>();
@@ -80,23 +81,24 @@ export function constantsPanel(state: ModelState): HTMLElement {
     if (numbers.length > mostShown) list.append(hint(`${numbers.length - mostShown} more can be found by name.`));
     search.placeholder = `Find one of ${all.length}`;
     search.hidden = all.filter((constant) => !constant.table).length <= mostShown;
-    panel.hidden = all.length === 0;
     showValues();
   }
 
   function showValues(): void {
-    const set = new Map(Object.entries(state.choices.set ?? {}));
-    for (const { name, value } of state.model?.constants ?? []) controls.get(name)?.show(set.get(name) ?? value);
+    const set = new Map(Object.entries(state.now.choices.set ?? {}));
+    for (const { name, value } of state.now.model?.constants ?? []) controls.get(name)?.show(set.get(name) ?? value);
     reset.hidden = set.size === 0;
+    panel.hidden = reset.hidden && !state.now.model?.constants.length;
   }
 
-  state.on("choices", showValues);
-  // The controls last as long as the model's text, so that none is replaced under the pointer.
-  state.on("model", () => {
-    if (builtFor === state.model?.source) return showValues();
-    builtFor = state.model?.source;
+  // The controls last as long as the model's own constants, so that none is replaced under the pointer.
+  state.watch(["model"], ({ model }) => {
+    const constants = JSON.stringify(model?.constants);
+    if (builtFor === constants) return;
+    builtFor = constants;
     search.value = "";
     build();
   });
+  state.watch(["choices"], showValues);
   return panel;
 }

@@ -11,20 +11,21 @@ export function diagram(state: ModelState): HTMLElement {
   });
   zoom.ariaPressed = "false";
   let measured = 0;
-  const key = () => (state.model?.plain ? "data-variable" : "data-cell");
+  const key = () => (state.now.model?.plain ? "data-variable" : "data-cell");
   place.onclick = ({ target }) => {
     const name = target instanceof Element && target.closest(`[${key()}]`)?.getAttribute(key());
-    if (name) void state.look(state.step, name);
+    if (name) state.pick(name);
   };
-  state.on("frame", () => {
-    const text = state.frame?.diagram ?? "";
-    place.hidden = text === "";
-    if (place.hidden) return;
+  const figure = div("figure", place, legend, zoom);
+  state.watch(["frame"], ({ frame }) => {
+    const text = frame?.diagram ?? "";
+    figure.hidden = text === "";
+    if (figure.hidden) return;
     // The program escapes the names in its SVG, and the page's policy runs no script from it.
     const picture = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
     for (const part of picture.querySelectorAll(`[${key()}]`)) {
       part.classList.add("pickable");
-      part.classList.toggle("picked", key() === "data-variable" && part.getAttribute(key()) === state.frame?.pick);
+      part.classList.toggle("picked", key() === "data-variable" && part.getAttribute(key()) === frame?.pick);
     }
     // It is drawn at the size of the page's text, or smaller if it must be to fit.
     const width = Number(picture.getAttribute("width"));
@@ -33,20 +34,20 @@ export function diagram(state: ModelState): HTMLElement {
     if (width !== measured) zoom.hidden = width * 0.6 < place.clientWidth;
     measured = width;
     place.classList.toggle("enlarged", !zoom.hidden && zoom.ariaPressed === "true");
-    setText(legend, state.model?.plain?.key ?? "");
+    setText(legend, state.now.model?.plain?.key ?? "");
   });
-  return div("figure", place, legend, zoom);
+  return figure;
 }
 
 /** Picks a plain model's variable without a pointer. */
 export function variableList(state: ModelState): HTMLElement {
-  const list = el("select", { ariaLabel: "Variable", onchange: () => void state.look(state.step, list.value) });
+  const list = el("select", { ariaLabel: "Variable", onchange: () => state.pick(list.value) });
   let listed: string | undefined;
-  state.on("frame", () => {
-    const { plain, source } = state.model ?? {};
+  state.watch(["model", "frame"], ({ model, frame }) => {
+    const { plain, source } = model ?? {};
     if (listed !== source) fill(list, ...(plain?.variables ?? []).map((name) => option(name)));
     listed = source;
-    list.value = state.frame?.pick ?? "";
+    list.value = frame?.pick ?? "";
   });
   return div("variables", list);
 }

@@ -1,12 +1,14 @@
 // The workbook, the other formats, a link, and the command that gives the same file.
 
+import { showLink } from "../dialog";
 import { button, card, checkbox, code, div, el, fill, setText } from "../dom";
 import type { Engine } from "../engine";
 import { save } from "../files";
-import type { Messages } from "../messages";
+import { resultOf } from "../store";
+import { writeAddress } from "./address";
 import type { ModelState } from "./state";
 
-export function downloads(state: ModelState, engine: Engine, messages: Messages) {
+export function downloads(state: ModelState, live: Engine, background: Engine) {
   const command = code("", "formula command");
   const large = el("input");
   const formats = div("");
@@ -18,40 +20,51 @@ export function downloads(state: ModelState, engine: Engine, messages: Messages)
     menu.open = false;
   }
 
-  function download(format: string): void {
+  async function download(format: string): Promise<void> {
     close();
-    void messages.attempt(async () => {
-      const { choices, step } = state;
-      const pick = state.frame?.pick ?? "";
-      const { value, files } = await engine.run("Download", { choices, format, step, pick, allowLarge: large.checked });
-      files.forEach(save);
-      if (value.keepsText) state.keep({ text: choices.text });
-      if (value.keepsStart) state.keep({ cells: choices.cells });
-      if (value.command) setText(command, value.command);
-      return value.notes;
-    });
+    state.set({ outcome: undefined, command: undefined });
+    const { choices, frame } = state.now;
+    const request = { choices, format, step: state.step, pick: frame?.pick ?? "", allowLarge: large.checked };
+    const { value: answer, error } = await resultOf(background.run("Download", request));
+    if (!answer) return state.set({ outcome: { error } });
+    const { value, files } = answer;
+    if (value.keepsText) state.keep({ text: choices.text });
+    if (value.keepsStart) state.keep({ cells: choices.cells });
+    state.set({ outcome: { value: value.notes }, command: state.now.choices === choices ? value.command : undefined });
+    files.forEach(save);
   }
 
-  function copyLink(): void {
+  async function copyLink(): Promise<void> {
     close();
-    void messages.attempt(async () => {
-      if (!(await state.writeAddress())) return [];
-      await navigator.clipboard.writeText(location.href);
-      state.keep(state.choices);
-      return ["a link with these choices is on the clipboard"];
-    });
+    const { choices } = state.now;
+    const link = await writeAddress(state, live);
+    if (!link) return;
+    try {
+      await navigator.clipboard.writeText(link);
+    } catch {
+      if (!(await showLink(link))) return;
+    }
+    state.keep({ text: choices.text, cells: choices.cells });
+    state.set({ outcome: { value: ["a link with these choices is on the clipboard"] } });
   }
 
-  menu.append(div("items", formats, button("Copy a link", copyLink), checkbox("Allow a very large workbook", large)));
+  const ownFile = button("The model's own file", () => download("source"));
+  const copy = button("Copy a link", copyLink);
+  menu.append(div("items", formats, ownFile, copy, checkbox("Allow a very large workbook", large)));
   menu.onkeydown = (event) => {
     if (event.key === "Escape") close();
   };
   document.addEventListener("click", ({ target }) => {
     if (target instanceof Node && !menu.contains(target)) menu.open = false;
   });
-  state.on("model", () => {
-    setText(command, state.model?.command ?? "");
-    fill(formats, ...(state.model?.formats ?? []).map(({ value, label }) => button(label, () => download(value))));
+  state.watch(["model", "command"], (now) => {
+    setText(
+      command,
+      now.command === "" ? "No command writes the last download." : (now.command ?? now.model?.command ?? ""),
+    );
+  });
+  state.watch(["model"], ({ model }) => {
+    fill(formats, ...(model?.formats ?? []).map(({ value, label }) => button(label, () => download(value))));
   });
   return {
     buttons: [menu, button("Download workbook", () => download("xlsx"), "primary")],

@@ -1,6 +1,7 @@
 // The controls that choose the model, and its board or its clock.
 
-import { button, div, el, field, fill, hint, numberBox, option, setText, setValue } from "../dom";
+import { automaticBox, numberBox, setValue, textBox } from "../boxes";
+import { button, div, el, field, fill, hint, option, setText } from "../dom";
 import type { Choices, Entry, Model } from "../jobs";
 import type { ModelState } from "./state";
 
@@ -9,31 +10,30 @@ type NumberChoice = "rows" | "cols" | "generations" | "seed" | "random" | "start
 const group = (label: string, entries: Entry[] = []) =>
   el("optgroup", { label }, ...entries.map((entry) => option(entry.value, entry.label)));
 
-/** Calls update whenever the choices, the model or the lists change. */
-function follow(state: ModelState, update: () => void): void {
-  for (const change of ["choices", "model", "broken", "catalog"] as const) state.on(change, update);
+/** Calls draw whenever the choices, the model or the lists change. */
+function follow(state: ModelState, draw: (choices: Choices, model: Model | undefined) => void): void {
+  state.watch(
+    ["choices", "model", "catalog", "asking"],
+    ({ choices, model, asking }) => asking || draw(choices, model),
+  );
 }
-
-/** Gives the model whose values the boxes show. A pattern that is refused has none, and the last one's would mislead. */
-const settled = (state: ModelState) => (state.broken && state.choices.patternFile ? undefined : state.model);
 
 /** A box that shows the user's choice, or else what the model has. */
 function numberField(state: ModelState, label: string, key: NumberChoice, own: (model: Model) => number | undefined) {
   const whole = ["rows", "cols", "generations", "seed"].includes(key);
-  const box = numberBox(whole ? "1" : "any", (value) => state.change({ [key]: value }));
-  if (key === "rows" || key === "cols") box.min = "1";
-  follow(state, () => {
-    const model = settled(state);
-    setValue(box, state.choices[key] ?? (model && own(model)));
+  const box = numberBox(whole ? "whole" : "any", (value) => {
+    if (value === 0 && (key === "rows" || key === "cols")) return "Type 1 or more.";
+    state.change({ [key]: value });
+    return undefined;
   });
+  follow(state, (choices, model) => setValue(box, choices[key] ?? (model && own(model))));
   return field(label, box);
 }
 
 function listField(state: ModelState, label: string, key: "edges" | "method", options: HTMLOptionElement[]) {
   const list = el("select", { onchange: () => state.change({ [key]: list.value }) }, ...options);
-  follow(state, () => {
-    const own = key === "edges" ? settled(state)?.board?.edges : state.model?.plain?.method;
-    list.value = state.choices[key] ?? own ?? "";
+  follow(state, (choices, model) => {
+    list.value = choices[key]?.toLowerCase() ?? (key === "edges" ? model?.board?.edges : model?.plain?.method) ?? "";
   });
   return field(label, list);
 }
@@ -44,34 +44,26 @@ export function modelChooser(state: ModelState, edit: HTMLElement): HTMLElement 
   const about = hint();
   const more = el("details", {}, el("summary", {}, "About this model"), about);
   // Life is left unnamed, as in the command, so that a pattern may bring its own rule.
-  list.onchange = () => {
-    if (state.replace({ model: list.selectedIndex === 1 ? undefined : list.value })) state.pick = "";
-  };
-  state.on("catalog", () =>
-    fill(
-      list,
-      own,
-      group("On a board", state.catalog?.boardModels),
-      group("Without a board", state.catalog?.plainModels),
-    ),
+  list.onchange = () => state.replace({ choices: { model: list.selectedIndex === 1 ? undefined : list.value } });
+  state.watch(["catalog"], ({ catalog }) =>
+    fill(list, own, group("On a board", catalog?.boardModels), group("Without a board", catalog?.plainModels)),
   );
-  list.append(own);
-  follow(state, () => {
-    const { model, text, rule, pattern, patternFile } = state.choices;
-    const listed = Array.from(list.options).find((entry) => entry.value === (model ?? "life"));
-    const isOwn = !listed || text !== undefined || rule !== undefined || (!model && patternFile !== undefined);
-    own.text =
-      text === undefined && state.model && !state.broken ? state.model.title : (model ?? rule ?? pattern ?? "");
+  follow(state, ({ model: name, text, rule, pattern, patternFile }, model) => {
+    const listed = Array.from(list.options).find((entry) => entry.value === (name?.toLowerCase() ?? "life"));
+    const isOwn = !listed || text !== undefined || rule !== undefined || (!name && patternFile !== undefined);
+    own.text = text === undefined && model ? model.title : (name ?? rule ?? pattern ?? "");
     own.hidden = own.disabled = !isOwn;
     (isOwn ? own : listed).selected = true;
-    setText(about, state.model?.about ?? "");
-    more.hidden = !state.model?.about;
+    setText(about, model?.about ?? "");
+    more.hidden = !model?.about;
   });
   return div(
     "group",
     div("name", el("h2", {}, "Model"), edit),
     list,
-    hint("Or drop a Stella, Vensim, TOML or pattern file on this page. Your files stay on your computer."),
+    hint(
+      "Or drop a Stella, Vensim, TOML or pattern file, or a workbook, on this page. Your files stay on your computer.",
+    ),
     more,
   );
 }
@@ -80,23 +72,22 @@ function startField(state: ModelState): HTMLElement {
   const starts: Record<string, Choices> = { own: {}, empty: { cells: "" }, random: { random: 0.4 } };
   const brought = option("brought");
   const list = el("select");
-  const offer = () =>
+  state.watch(["catalog"], ({ catalog }) =>
     fill(
       list,
       brought,
       option("own", "The model's own"),
       option("empty", "Empty"),
       option("random", "Random"),
-      group("Patterns", state.catalog?.patterns),
-    );
-  offer();
-  state.on("catalog", offer);
+      group("Patterns", catalog?.patterns),
+    ),
+  );
   list.onchange = () => {
-    const { cells, random, pattern, patternFile, live, dead, ...rest } = state.choices;
-    state.replace({ ...rest, ...(starts[list.value] ?? { pattern: list.value }) });
+    const { cells, random, pattern, patternFile, live, dead, ...rest } = state.now.choices;
+    const choices = { ...rest, ...(starts[list.value] ?? { pattern: list.value }) };
+    void state.replace({ choices, pick: state.now.pick });
   };
-  follow(state, () => {
-    const { cells, random, pattern, patternFile } = state.choices;
+  follow(state, ({ cells, random, pattern, patternFile }) => {
     brought.text = cells ? "As drawn" : (pattern ?? "");
     brought.hidden = brought.disabled = !cells && patternFile === undefined;
     if (!brought.hidden) list.value = "brought";
@@ -107,12 +98,10 @@ function startField(state: ModelState): HTMLElement {
 }
 
 function ruleField(state: ModelState): HTMLElement {
-  const box = el("input", { type: "text", spellcheck: false, autocapitalize: "characters" });
-  box.onchange = () => state.change({ model: undefined, rule: box.value.trim() || undefined, set: undefined });
+  const box = textBox((rule) => void state.change({ model: undefined, rule: rule || undefined, set: undefined }));
   const labeled = field("Rule", box);
-  follow(state, () => {
-    const { rule, set, text } = state.choices;
-    const own = settled(state) ? state.model?.board?.rule : "";
+  follow(state, ({ rule, set, text }, model) => {
+    const own = model ? model.board?.rule : "";
     const shown = set ? own : (rule ?? own);
     setValue(box, shown);
     labeled.hidden = shown === undefined || text !== undefined; // a rule would replace the user's own model
@@ -121,9 +110,8 @@ function ruleField(state: ModelState): HTMLElement {
 }
 
 function symbolField(state: ModelState, label: string, key: "live" | "dead"): HTMLElement {
-  const box = el("input", { type: "text", placeholder: "Automatic", autocapitalize: "off" });
-  box.onchange = () => state.change({ [key]: box.value || undefined });
-  follow(state, () => setValue(box, state.choices[key]));
+  const box = automaticBox((symbol) => state.change({ [key]: symbol || undefined }));
+  follow(state, (choices) => setValue(box, choices[key]));
   return field(label, box);
 }
 
@@ -167,16 +155,17 @@ export function runSettings(state: ModelState): HTMLElement {
   const seed = div(
     "row",
     numberField(state, "Seed", "seed", () => 0),
-    button("Next seed", () => state.change({ seed: (state.choices.seed ?? 0) + 1 })),
+    button("Next seed", () => state.change({ seed: (state.now.choices.seed ?? 0) + 1 })),
   );
-  follow(state, () => {
+  follow(state, (choices, model) => {
     // A link may open on a clock that gives no model.
-    const { start, stop, dt, method } = state.choices;
-    clock.hidden = !settled(state)?.plain && (start ?? stop ?? dt ?? method) === undefined;
-    board.hidden = !clock.hidden;
-    symbols.hidden = state.choices.patternFile === undefined;
-    share.hidden = state.choices.random === undefined;
-    seed.hidden = !state.model?.chance && !state.choices.seed;
+    const { start, stop, dt, method, rows, cols, edges, pattern, text } = choices;
+    clock.hidden = !model?.plain && (start ?? stop ?? dt ?? method) === undefined;
+    const mayHaveBoard = model || text === undefined || (rows ?? cols ?? edges ?? pattern) !== undefined;
+    board.hidden = !clock.hidden || !mayHaveBoard;
+    symbols.hidden = choices.patternFile === undefined;
+    share.hidden = choices.random === undefined;
+    seed.hidden = !model?.chance && !choices.seed;
   });
   return div("stack", board, clock, seed);
 }

@@ -1,7 +1,9 @@
 // The board that the user picks cells on and draws on, by pointer or by keyboard.
 
 import { BoardCanvas, key } from "../board";
+import { setValue, textBox } from "../boxes";
 import { button, div, el, fill, hint, option } from "../dom";
+import type { Board } from "../jobs";
 import type { ModelState } from "./state";
 
 const arrows: Record<string, [rows: number, cols: number]> = {
@@ -11,7 +13,27 @@ const arrows: Record<string, [rows: number, cols: number]> = {
   ArrowRight: [0, 1],
 };
 
-export function boardStage(state: ModelState): { element: HTMLElement; tools: HTMLElement } {
+/** Gives the row and column of a cell's name. One that the board lacks is -1. */
+function placeOf(name: string, board: Board | undefined): [row: number, col: number] {
+  const { rows = [], cols = [] } = board ?? {};
+  return [rows.indexOf(name.toUpperCase().replace(/\d+$/, "")), cols.indexOf(name.replace(/^\D+/, ""))];
+}
+
+/** A box in which to type the name of the cell to explain. */
+function cellField(state: ModelState): HTMLElement {
+  const box = textBox((name) => {
+    const board = state.now.frame?.board;
+    if (board && placeOf(name, board).includes(-1)) {
+      return `Type a cell from ${board.rows[0]}${board.cols[0]} to ${board.rows.at(-1)}${board.cols.at(-1)}.`;
+    }
+    state.pick(name.toUpperCase());
+    return undefined;
+  });
+  state.watch(["frame"], ({ frame }) => setValue(box, frame?.pick));
+  return el("label", { className: "cell" }, "Cell", box);
+}
+
+export function boardStage(state: ModelState) {
   const board = new BoardCanvas(() => Math.max(260, window.innerHeight * 0.52));
   const { canvas } = board;
   const legend = div("key");
@@ -19,29 +41,27 @@ export function boardStage(state: ModelState): { element: HTMLElement; tools: HT
   const echo = el("p", { className: "echo", ariaHidden: "true" });
   const help = hint("Click or drag to set cells, and again to clear them. Or use the arrow keys and the space bar.");
   const pens = el("select", { ariaLabel: "Pen" });
-  const toggle = button("Draw", () => setDrawing(!drawing));
-  let drawing = false;
+  const toggle = button("Draw", () => state.setDrawing(!state.now.drawing));
   let stroke: { cells: Set<number>; row: number; col: number } | undefined;
   let keyed = "";
 
-  function setDrawing(on: boolean): void {
-    drawing = on;
-    toggle.ariaPressed = `${on}`;
-    canvas.classList.toggle("drawing", on);
-    help.hidden = !on;
-    pens.hidden = !on || pens.length < 2;
-    if (!on) return;
-    state.pause();
-    void state.look(0); // a drawing changes the start
+  const width = () => state.now.frame?.board?.cols.length ?? 1;
+  const draw = (cells: number[]) => state.set({ strokes: [...state.now.strokes, { cells, pen: pens.selectedIndex }] });
+
+  function pick(row: number, col: number): void {
+    const { frame, drawing } = state.now;
+    const [rowName, colName] = [frame?.board?.rows[row], frame?.board?.cols[col]];
+    if (!rowName || !colName) return;
+    if (drawing) state.set({ pen: row * width() + col });
+    else state.pick(rowName + colName);
   }
 
-  const width = () => state.frame?.board?.cols.length ?? 1;
-  const draw = (cells: number[]) => state.draw({ cells, pen: pens.selectedIndex });
-
-  function pick(row: number, col: number): boolean {
-    const [rowName, colName] = [state.frame?.board?.rows[row], state.frame?.board?.cols[col]];
-    if (rowName && colName) state.pick = rowName + colName;
-    return Boolean(rowName && colName);
+  /** Gives the picked cell, which may not be drawn yet when keys come quickly. */
+  function picked(): [row: number, col: number] {
+    const { frame, pick, pen } = state.now;
+    if (pen !== undefined) return [Math.floor(pen / width()), pen % width()];
+    const asked = placeOf(pick, frame?.board);
+    return asked.includes(-1) ? placeOf(frame?.pick ?? "", frame?.board) : asked;
   }
 
   /** Adds the cells up to the pointer, since a quick hand skips some. */
@@ -60,7 +80,7 @@ export function boardStage(state: ModelState): { element: HTMLElement; tools: HT
 
   canvas.onpointerdown = (event) => {
     const at = board.cellAt(event);
-    if (!drawing || !at || event.button !== 0) return;
+    if (!state.now.drawing || !at || event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
     stroke = { cells: new Set(), ...at };
     extend(event);
@@ -74,17 +94,15 @@ export function boardStage(state: ModelState): { element: HTMLElement; tools: HT
   };
   canvas.onclick = (event) => {
     const at = board.cellAt(event);
-    if (!drawing && at && pick(at.row, at.col)) void state.look(state.step);
+    if (!state.now.drawing && at) pick(at.row, at.col);
   };
   canvas.onkeydown = (event) => {
-    const { rows = [], cols = [] } = state.frame?.board ?? {};
-    // The last pick may not be drawn yet, when keys come quickly.
-    const named = (pick: string) => [rows.indexOf(pick.replace(/\d+$/, "")), cols.indexOf(pick.replace(/^\D+/, ""))];
-    const [row = 0, col = 0] = named(state.pick).includes(-1) ? named(state.frame?.pick ?? "") : named(state.pick);
+    const [row, col] = picked();
     const move = arrows[event.key];
     if (move) {
-      if (pick(row + move[0], col + move[1])) void state.look(state.step);
-    } else if (drawing && (event.key === " " || event.key === "Enter")) {
+      pick(row + move[0], col + move[1]);
+    } else if (state.now.drawing && (event.key === " " || event.key === "Enter")) {
+      pick(row, col);
       draw([row * width() + col]);
     } else {
       return;
@@ -93,20 +111,25 @@ export function boardStage(state: ModelState): { element: HTMLElement; tools: HT
   };
   Object.assign(canvas, { tabIndex: 0, role: "application", ariaLabel: "Board. The arrow keys pick a cell." });
 
-  state.on("frame", () => {
-    const [shown, about] = [state.frame?.board, state.model?.board];
+  const element = div("", board.element, legend, help, echo);
+  state.watch(["frame"], ({ frame }) => {
+    const [shown, about] = [frame?.board, state.now.model?.board];
+    element.hidden = !shown;
     if (!shown || !about) return;
-    if (drawing && state.step > 0) setDrawing(false);
     board.draw(shown);
-    echo.textContent = state.frame?.explanation.sentence ?? "";
+    echo.textContent = frame?.explanation.sentence ?? "";
     const flow = shown.labels.length > 0 && about.flow;
     if (keyed === JSON.stringify([shown.looks, about.pens, flow])) return;
     keyed = JSON.stringify([shown.looks, about.pens, flow]);
     const badge = (sign: string, className: string) => el("span", { className }, sign);
     fill(legend, ...key(shown.looks), flow && el("span", {}, badge("+", "rising"), badge("−", "falling"), flow));
     fill(pens, ...about.pens.map((pen) => option(pen.name)));
-    pens.hidden = !drawing || pens.length < 2;
   });
-  setDrawing(false);
-  return { element: div("", board.element, legend, help, echo), tools: div("tools", pens, toggle) };
+  state.watch(["drawing", "model"], ({ drawing, model }) => {
+    toggle.ariaPressed = `${drawing}`;
+    canvas.classList.toggle("drawing", drawing);
+    help.hidden = !drawing;
+    pens.hidden = !drawing || (model?.board?.pens.length ?? 0) < 2;
+  });
+  return { element, tools: div("tools", pens, toggle), cellField: cellField(state) };
 }

@@ -1,236 +1,164 @@
-// The user's choices, and what the program has made of them.
+// The Model view's state, and what the user can do to it.
 
-import { type Engine, Stopped } from "../engine";
-import type { Catalog, Chart, Choices, Frame, Model, Stroke } from "../jobs";
+import { mayDiscard } from "../dialog";
+import type { Catalog, Charts, Choices, Frame, Link, Model, Stroke } from "../jobs";
+import { type Result, Store } from "../store";
 
-type Change = "catalog" | "choices" | "model" | "broken" | "frame" | "charts" | "messages" | "playing";
+/** Work that is lost with the page. */
+type Work = Pick<Choices, "text" | "cells">;
 
-/** New choices end a job that has run this long, in milliseconds, instead of waiting for it. */
-const longJob = 2000;
+export interface State {
+  /** Set once the address has been read. */
+  started: boolean;
 
-export class ModelState {
-  choices: Choices = {};
+  // What the user has asked for.
+  choices: Choices;
+  /** It may lie between steps, or past the end, and is kept as it is while the clock changes. */
+  time: number | undefined;
+  pick: string;
+  drawing: boolean;
+  /** The index of the picked cell while drawing, when its name may change. */
+  pen: number | undefined;
+  /** Those that are not in the choices yet. */
+  strokes: Stroke[];
+  playing: boolean;
+  editing: boolean;
+  /** Set while keys come quickly, so that the model need not run for each. */
+  typing: boolean;
+  /** Set when a long run is to go no further. */
+  canceled: boolean;
+  /** Set while a dialog asks, and a control may show a choice that is not made. */
+  asking: boolean;
+  /** What the user has a copy of. */
+  kept: Work;
+
+  // What the program has made of it.
   catalog: Catalog | undefined;
-  /** These three are of the last choices that gave a model. */
+  /** The last choices that gave a model, since the user started over. */
+  loaded: Choices | undefined;
   model: Model | undefined;
+  /** Why the choices give no model. */
+  refusal: unknown;
   frame: Frame | undefined;
-  charts: Chart[] = [];
-  /** Set while the choices give no model. */
-  broken = false;
-  error: unknown;
-  addressNote: string | undefined;
-  step = 0;
-  pick = "";
+  /** Why the run does not reach the time. */
+  failure: unknown;
+  charts: Charts | undefined;
+  address: Result<string> | undefined;
+  /** The notes on the last file that was opened or saved, until the choices change. */
+  outcome: Result<string[]> | undefined;
+  /** The command that gives the last download, until the choices change. */
+  command: string | undefined;
+}
 
-  private readonly events = new EventTarget();
-  private readonly strokes: Stroke[] = [];
-  private loaded: Choices | undefined;
-  private charted: Choices | undefined;
-  /** The text and the drawing that the user has a copy of. */
-  private kept: Pick<Choices, "text" | "cells"> = {};
-  private outdated = false;
-  private refreshing: Promise<void> | undefined;
-  private addressTimer = 0;
-  /** Stands for the present call of play, so that an earlier one knows to end. */
-  private player: object | undefined;
+/** How long typing must pause, in milliseconds, before the model runs again. */
+const pause = 250;
 
-  constructor(readonly engine: Engine) {}
+/** Gives the first time and the length of a step. A board steps by 1 from 0. */
+const clockOf = (model?: Model) => model?.plain ?? { start: 0, dt: 1 };
 
-  get playing(): boolean {
-    return this.player !== undefined;
+export function timeOf(step: number, model?: Model): number {
+  const { start, dt } = clockOf(model);
+  return Number((start + step * dt).toPrecision(12));
+}
+
+export function stepOf(time: number | undefined, model?: Model): number {
+  const { start, dt } = clockOf(model);
+  return Math.max(0, Math.min(Math.round(((time ?? start) - start) / dt), model?.last ?? 0));
+}
+
+export class ModelState extends Store<State> {
+  private typingTimer = 0;
+
+  constructor() {
+    super({
+      started: false,
+      choices: {},
+      time: undefined,
+      pick: "",
+      drawing: false,
+      pen: undefined,
+      strokes: [],
+      playing: false,
+      editing: false,
+      typing: false,
+      canceled: false,
+      asking: false,
+      kept: {},
+      catalog: undefined,
+      loaded: undefined,
+      model: undefined,
+      refusal: undefined,
+      frame: undefined,
+      failure: undefined,
+      charts: undefined,
+      address: undefined,
+      outcome: undefined,
+      command: undefined,
+    });
   }
 
-  on(change: Change, listener: () => void): void {
-    this.events.addEventListener(change, listener);
+  get step(): number {
+    return stepOf(this.now.time, this.now.model);
   }
 
-  tell(change: Change): void {
-    this.events.dispatchEvent(new Event(change));
-  }
-
-  async start(): Promise<void> {
-    window.onbeforeunload = (event) => {
-      if (this.wouldLose({})) event.preventDefault();
-    };
-    window.onhashchange = () => void this.readAddress();
-    await this.readAddress();
+  choose(choices: Choices, more: Partial<State> = {}): void {
+    this.set({ choices, canceled: false, outcome: undefined, command: undefined, ...more });
   }
 
   /** Changes some choices. One that is undefined is taken back. */
   change(some: Choices): void {
-    this.choose({ ...this.choices, ...some });
+    this.choose({ ...this.now.choices, ...some }, { typing: false });
+  }
+
+  edit(name: string, text: string): void {
+    this.choose({ ...this.now.choices, model: name, text, rule: undefined }, { typing: true });
+    clearTimeout(this.typingTimer);
+    this.typingTimer = window.setTimeout(() => this.set({ typing: false }), pause);
   }
 
   /** Starts over with other choices, after asking if work would be lost. It reports whether it did. */
-  replace(choices: Choices): boolean {
+  async replace({ choices, time, pick = "" }: Link): Promise<boolean> {
     const lost = this.wouldLose(choices);
-    if (lost && !confirm(`This will discard ${lost}. Go on?`)) {
-      this.tell("choices");
-      return false;
+    if (lost) {
+      this.set({ asking: true });
+      const agreed = await mayDiscard(lost);
+      this.set({ asking: false });
+      if (!agreed) return false;
     }
-    this.pause();
-    this.step = 0;
-    this.choose(choices);
+    const drawing = this.now.drawing && choices.model === this.now.choices.model && !time;
+    this.choose(choices, { time, pick, drawing, pen: undefined, strokes: [], playing: false, loaded: undefined });
     return true;
   }
 
   /** Notes that the user has a copy of some work, so that it needs no warning. */
-  keep(work: Pick<Choices, "text" | "cells">): void {
-    this.kept = { ...this.kept, ...work };
+  keep(work: Work): void {
+    this.set({ kept: { ...this.now.kept, ...work } });
   }
 
-  draw(stroke: Stroke): void {
-    this.strokes.push(stroke);
-    void this.refresh();
-  }
-
-  /** Moves to a step, or picks a cell or variable. It resolves when that is drawn. */
-  look(step: number, pick = this.pick): Promise<void> {
-    this.step = step;
-    this.pick = pick;
-    return this.refresh();
-  }
-
-  /** Plays to the end. The pace gives the steps in a second, and may change meanwhile. */
-  async play(pace: () => number): Promise<void> {
-    if (this.step >= (this.model?.last ?? 0)) await this.look(0);
-    const mine = {};
-    this.player = mine;
-    this.tell("playing");
-    let due = performance.now();
-    while (this.player === mine && this.step < (this.model?.last ?? 0)) {
-      const stride = this.model?.plain ? Math.ceil(pace() / 30) : 1; // a board skips no generation
-      await this.look(this.step + stride);
-      due = Math.max(due + (1000 * stride) / pace(), performance.now() - 50);
-      while (this.player === mine && performance.now() < due) await new Promise(requestAnimationFrame);
-    }
-    if (this.player === mine) this.pause();
-  }
-
-  pause(): void {
-    this.player = undefined;
-    this.tell("playing");
-  }
-
-  /** Brings the address up to date, and reports whether it holds the choices. */
-  async writeAddress(): Promise<boolean> {
-    let address = "";
-    try {
-      address = (await this.engine.run("Address", this.choices)).value;
-      this.addressNote = undefined;
-    } catch (error) {
-      if (error instanceof Stopped) return false;
-      this.addressNote = error instanceof Error ? error.message : String(error);
-    }
-    history.replaceState(null, "", `#${address}`);
-    this.tell("messages");
-    return address !== "";
-  }
-
-  private async readAddress(): Promise<void> {
-    try {
-      if (!this.replace((await this.engine.run("ReadAddress", location.hash.slice(1))).value))
-        await this.writeAddress();
-    } catch (error) {
-      await this.refresh();
-      this.error ??= error;
-      this.tell("messages");
-    }
-  }
-
-  private wouldLose(next: Choices): string | undefined {
-    const loses = (key: "text" | "cells") =>
-      this.choices[key] && ![next[key], this.kept[key]].includes(this.choices[key]);
+  wouldLose(next: Choices): string | undefined {
+    const { choices, kept } = this.now;
+    const loses = (key: keyof Work) => choices[key] && ![next[key], kept[key]].includes(choices[key]);
     if (loses("text")) return "your edits to the model";
     return loses("cells") ? "the board that you drew" : undefined;
   }
 
-  private choose(choices: Choices): void {
-    this.setChoices(choices);
-    if (this.engine.busyFor > longJob) this.engine.cancel();
-    void this.refresh();
+  goTo(step: number, playing = false): void {
+    const within = Math.min(step, this.now.model?.last ?? 0);
+    const time = within > 0 ? timeOf(within, this.now.model) : undefined;
+    this.set({ time, playing, canceled: false, ...(within > 0 && this.endOfDrawing()) });
   }
 
-  private setChoices(choices: Choices): void {
-    this.choices = choices;
-    this.tell("choices");
-    // Safari refuses a page that rewrites its address at every move of a slider.
-    clearTimeout(this.addressTimer);
-    this.addressTimer = window.setTimeout(() => void this.writeAddress(), 150);
+  pick(name: string): void {
+    this.set({ pick: name, pen: undefined, canceled: false });
   }
 
-  /** Redraws until nothing is outdated. Changes that come meanwhile are taken together. */
-  private refresh(): Promise<void> {
-    this.outdated = true;
-    this.refreshing ??= (async () => {
-      while (this.outdated) {
-        this.outdated = false;
-        await this.redraw().catch((error: unknown) => this.fail(error));
-        this.tell("messages");
-      }
-      this.refreshing = undefined;
-    })();
-    return this.refreshing;
+  /** A drawing changes the start, so it goes back to that. */
+  setDrawing(on: boolean): void {
+    this.set(on ? { drawing: true, time: undefined, playing: false } : this.endOfDrawing());
   }
 
-  private async redraw(): Promise<void> {
-    try {
-      await this.load();
-      for (const stroke of this.strokes.splice(0)) {
-        this.setChoices((await this.engine.run("Draw", stroke)).value);
-        await this.load();
-      }
-      this.step = Math.min(this.step, this.model?.last ?? 0);
-      // Both are asked for at once, so that the worker makes the charts while the frame is drawn.
-      await Promise.all([this.showFrame(), this.charted !== this.loaded && this.chart()]);
-    } finally {
-      // The lists come last, so that the first board does not wait for them.
-      if (!this.catalog) {
-        this.catalog = (await this.engine.run("Catalog", {})).value;
-        this.tell("catalog");
-      }
-    }
-  }
-
-  private async load(): Promise<void> {
-    const choices = this.choices;
-    if (choices === this.loaded) return;
-    try {
-      this.model = (await this.engine.run("Load", choices)).value;
-    } catch (error) {
-      this.broken = true;
-      this.tell("broken");
-      throw error;
-    }
-    if (choices.model !== this.charted?.model) this.showCharts([]); // the new ones may be long in coming
-    [this.loaded, this.broken, this.error] = [choices, false, undefined];
-    this.tell("model");
-  }
-
-  private async showFrame(): Promise<void> {
-    this.frame = (await this.engine.run("Frame", { step: this.step, pick: this.pick })).value;
-    this.tell("frame");
-  }
-
-  private async chart(): Promise<void> {
-    this.charted = this.loaded;
-    try {
-      this.showCharts((await this.engine.run("Charts", {})).value);
-    } catch (error) {
-      this.showCharts([]);
-      throw error;
-    }
-  }
-
-  private showCharts(charts: Chart[]): void {
-    this.charts = charts;
-    this.tell("charts");
-  }
-
-  private fail(error: unknown): void {
-    if (error instanceof Stopped) this.loaded = undefined;
-    this.strokes.length = 0;
-    this.error = error;
-    this.pause();
+  private endOfDrawing(): Partial<State> {
+    const { pen, frame, pick } = this.now;
+    return { drawing: false, pen: undefined, pick: pen !== undefined && frame ? frame.pick : pick };
   }
 }

@@ -1,114 +1,111 @@
 // The Model view: choices on the left, and two columns that show the run.
 
-import { ChartFigure } from "../chart";
-import { card, div, el, fill } from "../dom";
-import type { Engine } from "../engine";
+import { card, div, fill } from "../dom";
+import { type Engine, Refusal } from "../engine";
 import { ExplanationPanel } from "../explanation";
 import { chooseButton } from "../files";
-import { Messages } from "../messages";
+import { Messages, textOf } from "../messages";
 import type { Brought } from "../protocol";
+import { resultOf } from "../store";
 import type { View } from "../view";
+import { chartsPanel } from "./charts";
 import { constantsPanel } from "./constants";
 import { diagram, variableList } from "./diagram";
 import { downloads } from "./downloads";
-import { Editor } from "./editor";
+import { editor } from "./editor";
 import { player } from "./player";
 import { modelChooser, runSettings } from "./settings";
 import { boardStage } from "./stage";
 import type { ModelState } from "./state";
 
-function chartsPanel(state: ModelState): HTMLElement {
-  const panel = el("div", { className: "charts", tabIndex: 0 }); // on a phone it scrolls
-  let figures: ChartFigure[] = [];
-  let lines = 0;
-  const point = () => {
-    for (const figure of figures) figure.point(state.frame?.time ?? 0);
-  };
-  state.on("frame", point);
-  state.on("charts", () => {
-    const wanted = state.model?.plain && innerWidth > 700 ? 13 : 9;
-    if (figures.length !== state.charts.length || lines !== wanted) {
-      lines = wanted;
-      figures = state.charts.map(() => new ChartFigure(lines));
-      fill(panel, ...figures.map((figure) => figure.element));
-    }
-    for (const [i, chart] of state.charts.entries()) figures[i]?.draw(chart);
-    point();
-  });
-  return panel;
+/** Makes a file the model, or the start. */
+async function open(state: ModelState, engine: Engine, files: Brought[]): Promise<void> {
+  const { choices: old, pick } = state.now;
+  engine.hurry();
+  const { value: answer, error } = await resultOf(engine.run("Open", old, files));
+  if (!answer) return state.set({ outcome: { error } });
+  const { choices, notes, isModel } = answer.value;
+  if (!(await state.replace({ choices, pick: isModel ? "" : pick }))) return;
+  if (isModel) state.keep({ text: choices.text, cells: choices.cells });
+  state.set({ outcome: { value: notes } });
 }
 
-export function modelView(state: ModelState, background: Engine): View {
-  const [ofModel, ofFiles] = [new Messages(), new Messages()];
-  const editor = new Editor(state);
+/** While the editor is open the messages come under it, where they do not push it about. */
+function showMessages(state: ModelState, above: Messages, underEditor: Messages): void {
+  state.watch(["model", "refusal", "failure", "charts", "address", "outcome", "editing", "drawing"], (now) => {
+    const { model, refusal, failure, charts, address, outcome, editing, drawing } = now;
+    const ofRun = [failure, charts?.failure && new Refusal(charts.failure)];
+    // A note that came with a stroke would move the board under the pen.
+    const notes = [...(outcome?.value ?? []), ...(refusal || drawing ? [] : (model?.notes ?? []))];
+    if (address?.error) notes.push(textOf(address.error));
+    (editing ? above : underEditor).show([]);
+    (editing ? underEditor : above).show([outcome?.error, ...(refusal ? [refusal] : ofRun)], notes);
+  });
+}
+
+export function modelView(state: ModelState, live: Engine, background: Engine): View {
+  const messages = new Messages();
+  const text = editor(state);
   const stage = boardStage(state);
   const controls = player(state, stage.tools);
   const [picture, variables, charts] = [diagram(state), variableList(state), chartsPanel(state)];
   const explanation = new ExplanationPanel();
-  const { buttons, command } = downloads(state, background, ofFiles);
+  const { buttons, command } = downloads(state, live, background);
   const [run, account, curves] = [card("The run"), card("Explanation"), card("Charts")];
-  const [first, second] = [div("column"), div("column")];
-  const columns = div("columns", first, second);
+  // The editor is never moved, since that would take the keyboard from it.
+  const [first, second] = [div("cards"), div("column")];
+  const columns = div("columns", div("column", text.element, first), second);
   const waiting = div("card welcome", "Starting…");
-  const chooser = modelChooser(state, editor.toggle);
   const parts = [run, account, curves, command];
-  let isPlain: boolean | undefined;
+  let arranged = "";
 
-  /** Puts the parts where the kind of model wants them. */
-  function arrange(): void {
-    const board = state.model?.board;
-    for (const part of parts) part.hidden = !state.model;
-    waiting.hidden = Boolean(state.model);
-    columns.classList.toggle("wide", board !== undefined && board.cols > 1.8 * board.rows && board.cols > 30);
-    if (isPlain === Boolean(state.model?.plain)) return;
-    isPlain = Boolean(state.model?.plain);
-    columns.classList.toggle("plain", isPlain);
-    if (isPlain) {
+  state.watch(["model", "editing"], ({ model, editing }) => {
+    const { board, plain } = model ?? {};
+    for (const part of parts) part.hidden = !model;
+    columns.classList.toggle("wide", !editing && board !== undefined && board.cols > Math.max(1.8 * board.rows, 30));
+    columns.classList.toggle("plain", Boolean(plain));
+    columns.classList.toggle("editing", editing);
+    const wanted = plain ? "plain" : `board ${editing}`;
+    if (arranged === wanted) return;
+    arranged = wanted;
+    if (plain) {
       fill(run, picture, controls);
       fill(account, variables, explanation.element);
       fill(curves, charts);
-      fill(first, editor.element, run, account, command);
+      fill(first, run, account, command);
       fill(second, curves);
     } else {
       fill(run, stage.element, controls, charts);
       fill(explanation.picture, picture);
-      fill(account, explanation.element);
-      fill(first, run);
-      fill(second, editor.element, account, command);
+      fill(account, stage.cellField, explanation.element);
+      fill(editing ? second : first, run);
+      fill(editing ? first : second, account, command);
     }
-  }
+  });
+  state.watch(["frame"], ({ frame }) => {
+    explanation.element.hidden = !frame;
+    if (frame) explanation.show(frame.explanation);
+  });
+  state.watch(["playing"], ({ playing }) => explanation.sentence.setAttribute("aria-live", playing ? "off" : "polite"));
+  // Whatever does not belong to the present choices is dimmed.
+  state.watch(["loaded", "refusal", "failure"], ({ loaded, refusal, failure }) => {
+    if (loaded || refusal) waiting.remove();
+    for (const part of parts) part.inert = !loaded || refusal !== undefined;
+    for (const part of [stage.element, picture, explanation.element]) part.inert = failure !== undefined;
+  });
+  showMessages(state, messages, text.messages);
 
-  const open = (files: Brought[]) =>
-    void ofFiles.attempt(async () => {
-      const { value } = await state.engine.run("Open", state.choices, files);
-      const { choices, notes } = value;
-      const isNewModel = choices.text !== state.choices.text;
-      if (state.replace(choices) && isNewModel) state.keep({ text: choices.text });
-      return notes;
-    });
-
-  arrange();
-  state.on("model", arrange);
-  state.on("choices", () => ofFiles.show());
-  state.on("frame", () => state.frame && explanation.show(state.frame.explanation));
-  state.on("playing", () => explanation.sentence.setAttribute("aria-live", state.playing ? "off" : "polite"));
-  state.on("messages", () => {
-    const notes = [
-      ...(state.broken ? [] : (state.model?.notes ?? [])),
-      ...(state.addressNote ? [state.addressNote] : []),
-    ];
-    ofModel.show(editor.holdsError ? undefined : state.error, notes);
-    waiting.remove();
-    for (const part of parts) part.inert = state.broken;
+  const drop = (files: Brought[]) => void open(state, live, files);
+  const choices = card("Choices", constantsPanel(state), runSettings(state));
+  const side = div("side", card("Model", modelChooser(state, text.toggle)), choices);
+  const actions = div("actions", chooseButton("Open a file…", false, drop), ...buttons);
+  state.watch(["started"], ({ started }) => {
+    side.inert = actions.inert = !started;
   });
   return {
     name: "Model",
-    element: div(
-      "model",
-      div("side", card("Model", chooser), card("Choices", constantsPanel(state), runSettings(state))),
-      div("results", ofFiles.element, ofModel.element, waiting, columns),
-    ),
-    actions: div("actions", chooseButton("Open a file…", false, open), ...buttons),
-    drop: open,
+    element: div("model", side, div("results", messages.element, waiting, columns)),
+    actions,
+    drop,
   };
 }

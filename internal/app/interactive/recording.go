@@ -1,0 +1,133 @@
+package interactive
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/lifesheet/lifesheet/internal/palette"
+	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
+)
+
+const (
+	mostCharts = 6
+	// recordedColumns is shared among the variables, so that a large model's lines are coarser.
+	recordedColumns = 500_000
+)
+
+// recording is a plain model's run that can pause. It keeps every variable's
+// line, so that picking another needs no second run.
+type recording struct {
+	*chart.Recorder
+	model   *plain.Model
+	run     *plain.Run
+	done    int // the last step that is recorded, or -1
+	failure error
+	// plan is kept once the run has ended.
+	plan []chart.Chart
+}
+
+func newRecording(m *plain.Model) *recording {
+	var slots []int
+	for _, v := range m.Variables() {
+		slots = append(slots, v.Slot)
+	}
+	columns := min(chartColumns, 1+recordedColumns/(1+len(slots)))
+	return &recording{Recorder: chart.NewRecorder(m, slots, columns), model: m, done: -1}
+}
+
+func (r *recording) unfinished() bool { return r.failure == nil && r.done < r.model.Clock.Steps() }
+
+func (r *recording) resume(ctx context.Context, host Host) {
+	for r.unfinished() {
+		if r.run == nil {
+			r.run, r.failure = r.model.Begin()
+		} else {
+			r.failure = cmp.Or(ctx.Err(), r.run.Advance())
+		}
+		if r.failure != nil {
+			return
+		}
+		r.Add(r.run)
+		r.done++
+		if host.TimeUp() {
+			return
+		}
+	}
+}
+
+func (r *recording) charts() []chart.Chart {
+	if r.plan != nil {
+		return r.plan
+	}
+	extents := make([]chart.Extent, len(r.model.Vars))
+	for _, v := range r.model.Variables() {
+		extents[v.Slot] = extentOf(r.Curve(v.Slot))
+	}
+	plan := chart.Plan(r.model, extents)
+	if !r.unfinished() {
+		r.plan = plan
+	}
+	return plan
+}
+
+func extentOf(points []draft.Point) chart.Extent {
+	e := chart.Extent{Low: math.Inf(1), High: math.Inf(-1)}
+	for _, p := range points {
+		e = reach(e, p.Y)
+	}
+	return e
+}
+
+// charts takes its plan from the first run, so that no line changes its chart under a moving slider.
+func (p *plainModel) charts(ctx context.Context, pick string, host Host) Charts {
+	now, first := p.recording, p.first.recording
+	now.resume(ctx, host)
+	if !now.unfinished() {
+		first.resume(ctx, host)
+	}
+	result := Charts{Done: now.done, Paused: now.unfinished() || first.unfinished(), Failure: host.failure(now.failure)}
+	planner := first
+	if first.done < now.done {
+		planner = now
+	}
+	if now.done < 0 {
+		return result
+	}
+	plan := slices.Clone(planner.charts())
+	plan = plan[:min(len(plan), mostCharts)]
+	if v, err := planner.model.Variable(pick); err == nil {
+		picked := chart.Chart{Title: v.Name, Units: v.Units, Slots: []int{v.Slot}}
+		if i := slices.IndexFunc(plan, func(c chart.Chart) bool { return slices.Contains(c.Slots, v.Slot) }); i >= 0 {
+			picked = plan[i]
+			plan = slices.Delete(plan, i, i+1)
+		}
+		plan = slices.Insert(plan, 0, picked)
+	}
+	for _, planned := range plan {
+		result.Charts = append(result.Charts, p.chart(planned, planner.model))
+	}
+	return result
+}
+
+// chart draws one that was planned on a model, whose slots may differ if a constant has had it built again.
+func (p *plainModel) chart(planned chart.Chart, on *plain.Model) Chart {
+	c := Chart{Title: planned.Title, X: timeAxis(p.Clock.Axis(), p.Clock.Start, p.Clock.Time(p.Clock.Steps()))}
+	extents := make([]chart.Extent, len(on.Vars))
+	for i, slot := range planned.Slots {
+		name := on.Vars[slot].Name
+		now, before := p.recording.line(name), []draft.Point(nil)
+		if p.recording != p.first.recording {
+			before = p.first.recording.line(name)
+		}
+		extents[slot] = extentOf(slices.Concat(now, before))
+		c.Lines = append(c.Lines, Line{Name: name, Color: palette.Variables[i], Points: flatten(now), Before: flatten(before)})
+	}
+	c.Y = valueAxis(planned.Units, planned.Extent(extents))
+	return c
+}
+
+func (r *recording) line(name string) []draft.Point { return r.Curve(r.model.Named(name).Slot) }

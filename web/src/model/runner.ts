@@ -1,0 +1,115 @@
+// Keeps what the program has made in step with what the user asks for.
+
+import { Canceled, type Engine, Stopped } from "../engine";
+import type { Choices } from "../jobs";
+import { type Result, resultOf, same } from "../store";
+import type { ModelState } from "./state";
+
+export class Runner {
+  /** The choices that the worker was last given, and the requests that it has finished for them. */
+  private given: Choices | undefined;
+  private framed: unknown[] | undefined;
+  private charted: unknown[] | undefined;
+  private restarts = 0;
+  private outdated = false;
+  private busy = false;
+
+  constructor(
+    private readonly state: ModelState,
+    private readonly engine: Engine,
+  ) {
+    state.watch(["choices"], () => engine.hurry());
+    state.watch(["started", "choices", "time", "pick", "drawing", "pen", "strokes", "typing", "canceled"], (now) => {
+      this.outdated = true;
+      if (now.started && !this.busy) void this.catchUp();
+    });
+  }
+
+  /** Redraws until nothing is outdated. Changes that come meanwhile are taken together. */
+  private async catchUp(): Promise<void> {
+    this.busy = true;
+    while (this.outdated && !this.state.now.typing && !this.state.now.canceled) {
+      this.outdated = false;
+      await this.redraw().catch((error: unknown) => this.fail(error));
+      // The lists come last, so that the first board does not wait for them.
+      if (!this.state.now.catalog) {
+        this.state.set({ catalog: (await resultOf(this.engine.run("Catalog", {}))).value?.value });
+      }
+    }
+    this.busy = false;
+  }
+
+  private async redraw(): Promise<void> {
+    if (!(await this.load())) return;
+    const [stroke, ...strokes] = this.state.now.strokes;
+    if (!stroke) return this.show();
+    this.state.set({ strokes });
+    const asked = this.given;
+    const { value: answer, error } = unlessStopped(await resultOf(this.engine.run("Draw", stroke)));
+    if (!answer) this.state.set({ outcome: { error } });
+    else if (this.state.now.choices === asked) this.state.choose(answer.value);
+  }
+
+  /** Reports whether the worker has a model to show. */
+  private async load(): Promise<boolean> {
+    const { choices, loaded, model: old } = this.state.now;
+    if (choices === this.given && this.restarts === this.engine.restarts) return this.state.now.refusal === undefined;
+    this.given = choices;
+    this.restarts = this.engine.restarts;
+    const before = loaded?.text === choices.text ? undefined : loaded;
+    const model = (await this.engine.run("Load", { choices, before })).value;
+    const now = this.state.now;
+    const startedOver = now.choices !== choices && !now.loaded;
+    if (startedOver || (model.settled && now.choices !== choices)) return false;
+    this.given = model.settled ?? choices;
+    const isAnother = !loaded && model.source !== old?.source;
+    this.state.set({
+      model,
+      loaded: this.given,
+      refusal: undefined,
+      ...(model.settled && { choices: model.settled }),
+      ...(isAnother && { frame: undefined, failure: undefined, charts: undefined }),
+    });
+    return true;
+  }
+
+  /** Takes the frame and the charts one slice further, so that a newer choice never waits for a whole run. */
+  private async show(): Promise<void> {
+    const { model, time, pick, drawing, pen } = this.state.now;
+    const forFrame = [model, time, pick, drawing, pen];
+    const forCharts = [model, model?.plain && pick];
+    // Both are asked for at once, so that the worker makes the charts while the frame is drawn.
+    const framing = !same(forFrame, this.framed) && resultOf(this.engine.run("Frame", { time, pick, drawing, pen }));
+    const charting = !same(forCharts, this.charted) && resultOf(this.engine.run("Charts", pick));
+    if (framing) {
+      const { value: answer, error } = unlessStopped(await framing);
+      this.framed = answer?.value.paused ? undefined : forFrame;
+      this.state.set(answer ? { frame: answer.value, failure: undefined } : { failure: error, playing: false });
+    }
+    if (charting) {
+      const { value: answer, error } = await charting;
+      if (!answer) throw error;
+      this.charted = answer.value.paused ? undefined : forCharts;
+      this.state.set({ charts: answer.value });
+    }
+    this.outdated ||= !this.framed || !this.charted;
+  }
+
+  private fail(error: unknown): void {
+    const { choices, loaded } = this.state.now;
+    const isPast = choices !== this.given;
+    if (error instanceof Canceled) {
+      if (isPast) return;
+      this.state.set({ canceled: true });
+    }
+    if (isPast && !loaded) return;
+    // The last results stay in sight, dimmed, only if they are of the same model.
+    const gone = !loaded && { model: undefined, frame: undefined, charts: undefined };
+    this.state.set({ refusal: error, failure: undefined, strokes: [], playing: false, ...gone });
+  }
+}
+
+function unlessStopped<Value>(result: Result<Value>): Result<Value> {
+  if (result.error instanceof Stopped) throw result.error;
+  return result;
+}
