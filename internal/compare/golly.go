@@ -173,7 +173,7 @@ func (j *job) place(s *sim.Setup, bounded *pattern.Grid) error {
 	if !infinite || j.run.Size != (grid.Size{}) {
 		area = image.Rect(0, 0, size.Cols, size.Rows).Sub(image.Pt(size.Cols/2, size.Rows/2))
 	}
-	if err := runfile.CheckValues(j.run.Name, len(j.run.Frames), size); err != nil {
+	if err := grid.CheckValues(j.run.Name, len(j.run.Frames), size); err != nil {
 		return err
 	}
 	j.run.Size = size

@@ -16,6 +16,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/layout/savedbook"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
@@ -160,20 +161,20 @@ func (j job) plainInputs(m *plain.Model) (differing []runfile.Constant, err erro
 // findFirstPlainEdit names the cell at which the sheet first goes wrong, and says why.
 func (r *Result) findFirstPlainEdit(book *runfile.PlainWorkbook) {
 	m, w, edits := book.Model, r.Workbook, book.Edits.List
-	var wrong runfile.Edit
+	var wrong savedbook.Edit
 	var should string
 	if first := r.First; first != nil {
 		step, _ := m.Clock.StepAt(first.Time)
-		wrong = runfile.Edit{Sheet: plainlayout.Model, At: plainlayout.New(m).Cell(first.Var.Slot, step), Slot: first.Var.Slot, Time: step}
+		wrong = savedbook.Edit{Sheet: plainlayout.Model, At: plainlayout.New(m).Cell(first.Var.Slot, step), Slot: first.Var.Slot, Time: step}
 		wrong.Value = *cmp.Or(r.Plain.Difference.File, new(math.Inf(1)))
 		should = "The model has " + beside(r.Plain.Difference.Model, wrong.Value) + "."
-	} else if i := slices.IndexFunc(edits, func(e runfile.Edit) bool { return e.Formula == "" }); i >= 0 {
+	} else if i := slices.IndexFunc(edits, func(e savedbook.Edit) bool { return e.Formula == "" }); i >= 0 {
 		wrong, should = edits[i], "That happens to be right, but it will not follow the inputs."
 		r.First = &First{Time: m.Clock.Time(wrong.Time), Cells: []string{}, Variable: m.Vars[wrong.Slot].Name}
 	} else {
 		return
 	}
-	i := slices.IndexFunc(edits, func(e runfile.Edit) bool { return e.At == wrong.At })
+	i := slices.IndexFunc(edits, func(e savedbook.Edit) bool { return e.At == wrong.At })
 	if i >= 0 {
 		wrong = edits[i]
 	}
@@ -183,7 +184,7 @@ func (r *Result) findFirstPlainEdit(book *runfile.PlainWorkbook) {
 	}
 }
 
-func describePlain(m *plain.Model, e runfile.Edit) Edit {
+func describePlain(m *plain.Model, e savedbook.Edit) Edit {
 	out := newEdit(m.Vars[e.Slot], e)
 	out.Time, out.plain = m.Clock.Time(e.Time), true
 	return out

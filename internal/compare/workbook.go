@@ -15,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout"
+	"github.com/lifesheet/lifesheet/internal/layout/savedbook"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -127,21 +128,21 @@ func (j job) modelSheet(ctx context.Context, book *runfile.Workbook) (*Result, e
 func (r *Result) findFirstEdit(book *runfile.Workbook) {
 	s, w := book.Setup, r.Workbook
 	l := layout.New(s.Model, s.Size)
-	var wrong runfile.Edit
+	var wrong savedbook.Edit
 	should := ""
 	if first := r.First; first != nil {
 		i, slot, time := first.Indexes[0], first.Var.Slot, int(first.Time)
-		wrong = runfile.Edit{Sheet: layout.Model, At: l.Cell(slot, time, s.Size.Cell(i)), Slot: slot, Time: time, Cell: s.Size.Cell(i), Value: first.File[i]}
+		wrong = savedbook.Edit{Sheet: layout.Model, At: l.Cell(slot, time, s.Size.Cell(i)), Slot: slot, Time: time, Cell: s.Size.Cell(i), Value: first.File[i]}
 		should = "The model has " + expr.Format(first.Model[i]) + "."
 	}
-	order := func(e runfile.Edit) int {
+	order := func(e savedbook.Edit) int {
 		return e.Time*len(l.Blocks) + slices.IndexFunc(l.Blocks, func(b layout.Block) bool { return b.Slot == e.Slot })
 	}
-	takeAsFirst := func(e runfile.Edit) {
+	takeAsFirst := func(e savedbook.Edit) {
 		cell, _ := s.Size.Step(e.Cell, grid.Offset{}, true)
 		wrong, r.First = e, &First{Time: float64(e.Time), Cells: []string{cell.String()}, Variable: s.Model.Vars[e.Slot].Name}
 	}
-	typed := slices.IndexFunc(book.Edits.List, func(e runfile.Edit) bool { return e.Formula == "" })
+	typed := slices.IndexFunc(book.Edits.List, func(e savedbook.Edit) bool { return e.Formula == "" })
 	switch {
 	case len(book.Rings) > 0 && (r.First == nil || order(book.Rings[0]) < order(wrong)):
 		takeAsFirst(book.Rings[0])
@@ -152,7 +153,7 @@ func (r *Result) findFirstEdit(book *runfile.Workbook) {
 	case r.First == nil:
 		return
 	}
-	i := slices.IndexFunc(book.Edits.List, func(e runfile.Edit) bool { return e.At == wrong.At })
+	i := slices.IndexFunc(book.Edits.List, func(e savedbook.Edit) bool { return e.At == wrong.At })
 	if i >= 0 {
 		wrong = book.Edits.List[i]
 	}
@@ -163,7 +164,7 @@ func (r *Result) findFirstEdit(book *runfile.Workbook) {
 }
 
 // blame says what is wrong with a cell, which may be among the listed edits.
-func (w *Workbook) blame(e Edit, wrong runfile.Edit, listed bool, edits runfile.Edits, should string) {
+func (w *Workbook) blame(e Edit, wrong savedbook.Edit, listed bool, edits savedbook.Edits, should string) {
 	w.Address = e.Address
 	switch {
 	case listed && wrong.Formula != "":
@@ -182,7 +183,7 @@ func (w *Workbook) blame(e Edit, wrong runfile.Edit, listed bool, edits runfile.
 // checkOutputs reports the first edit outside the Model sheet that matters. A
 // measure may be written in another way, if it still reads the same boards and
 // gives the same value.
-func (r *Result) checkOutputs(ctx context.Context, s *sim.Setup, edits []runfile.Edit) error {
+func (r *Result) checkOutputs(ctx context.Context, s *sim.Setup, edits []savedbook.Edit) error {
 	var measures [][]float64
 	if err := s.Each(ctx, func(run *sim.Run) error {
 		values, err := run.Measures()
@@ -213,7 +214,7 @@ func rangesIn(formula string) []string {
 }
 
 // reportOutputEdit names an edit outside the Model sheet, which no other board reads.
-func (r *Result) reportOutputEdit(s *sim.Setup, wrong runfile.Edit) {
+func (r *Result) reportOutputEdit(s *sim.Setup, wrong savedbook.Edit) {
 	e, w := describe(s, wrong), r.Workbook
 	if e.Cell != "" {
 		r.First = &First{Time: e.Time, Cells: []string{e.Cell}, Variable: e.Variable}
@@ -225,7 +226,7 @@ func (r *Result) reportOutputEdit(s *sim.Setup, wrong runfile.Edit) {
 	w.Address, w.verdict = e.Address, fmt.Sprintf("%s %s %s, so it no longer follows the Model sheet. Its formula was %s", e, how, e.Holds, e.Formula)
 }
 
-func describe(s *sim.Setup, e runfile.Edit) Edit {
+func describe(s *sim.Setup, e savedbook.Edit) Edit {
 	out := newEdit(s.Model.Vars[e.Slot], e)
 	if s.Size.Contains(e.Cell) {
 		out.Cell = e.Cell.String()
@@ -233,7 +234,7 @@ func describe(s *sim.Setup, e runfile.Edit) Edit {
 	return out
 }
 
-func newEdit(v *system.Var, e runfile.Edit) Edit {
+func newEdit(v *system.Var, e savedbook.Edit) Edit {
 	out := Edit{
 		Address: e.Sheet + "!" + e.At.String(), Variable: v.Name, Time: float64(e.Time),
 		Holds: held(e.Value), measure: v.Kind == system.Measure,

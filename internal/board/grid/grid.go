@@ -142,3 +142,15 @@ func ParseEdges(name string) (Edges, error) {
 	}
 	return "", fmt.Errorf("%q is not an edge rule; use dead, wrap or infinite", name)
 }
+
+// CheckValues refuses a run of so many boards if it is too large to hold.
+func CheckValues(name string, boards int, size Size) error {
+	if err := size.Check(); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if boards > limit.RunValues/size.Cells() {
+		return fmt.Errorf("%s: the run is too large; the limit is %s values, counting every cell of each variable at each time",
+			name, message.Number(limit.RunValues))
+	}
+	return nil
+}

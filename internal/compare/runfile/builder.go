@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/message"
@@ -98,7 +99,7 @@ func (b *runBuilder) selectBoard(run *partialRun, time float64, slot int) error 
 	boards := run.Frames[i].Boards
 	if boards[slot] == nil {
 		b.boards++
-		if err := CheckValues(b.name, b.boards, b.size); err != nil {
+		if err := grid.CheckValues(b.name, b.boards, b.size); err != nil {
 			return err
 		}
 		boards[slot] = unknown(b.size)

@@ -111,7 +111,7 @@ func (r Reader) jsonFrames(run *Run, in jsonRun) error {
 			if err != nil {
 				return fmt.Errorf("%s: %s at time %g: %w", run.Name, v.Name, frame.Time, err)
 			}
-			if err := CheckValues(run.Name, len(fields)*len(in.Generations), run.Size); err != nil {
+			if err := grid.CheckValues(run.Name, len(fields)*len(in.Generations), run.Size); err != nil {
 				return err
 			}
 			frame.Boards[v.Slot] = board

@@ -71,7 +71,7 @@ func (r Reader) readNetLogo(f *input.File) (*Run, error) {
 	ticks, timed := globals.Number(globals.At(globals.header+1, globals.column("ticks")))
 	frame := Frame{Time: max(ticks, 0), Untimed: !timed || ticks < 0, Boards: map[int][]float64{}}
 	columns := r.patchColumns(patches)
-	if err := CheckValues(f.Name, len(columns), run.Size); err != nil {
+	if err := grid.CheckValues(f.Name, len(columns), run.Size); err != nil {
 		return nil, err
 	}
 	for _, v := range r.Model.Fields() {

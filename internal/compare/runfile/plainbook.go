@@ -9,8 +9,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/layout/savedbook"
 	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 )
 
 // WorkbookLayout is the Layout of a Model sheet.
@@ -23,7 +23,7 @@ type PlainWorkbook struct {
 	// Run has every column of the Model sheet, the hidden variables too.
 	Run *PlainRun
 	// Edits are those of the Model sheet, row by row. Their Time is the step.
-	Edits Edits
+	Edits savedbook.Edits
 	// Pasted are the tables on the Compare sheet and on added sheets.
 	Pasted []*PlainRun
 }
@@ -39,6 +39,9 @@ func ReadPlainWorkbook(f *input.File) (*PlainWorkbook, error) {
 	}
 	b, w := &book{saved, f.Name}, &PlainWorkbook{}
 	if w.Model, err = plainlayout.Recover(saved); err == nil {
+		w.Edits, err = savedbook.PlainEdits(saved, w.Model)
+	}
+	if err == nil {
 		err = b.readPlainSteps(w)
 	}
 	if err != nil {
@@ -59,9 +62,6 @@ func ReadPlainWorkbook(f *input.File) (*PlainWorkbook, error) {
 func (b *book) readPlainSteps(w *PlainWorkbook) error {
 	l, clock := plainlayout.New(w.Model), w.Model.Clock
 	saved, area := b.Named(plainlayout.TableName)
-	if area.Rows*area.Cols > b.Cells {
-		return fmt.Errorf("most of the %s sheet has been cleared", saved.Name)
-	}
 	w.Run = &PlainRun{Name: b.name, Layout: WorkbookLayout, Exact: true}
 	for step := range area.Rows {
 		w.Run.Times = append(w.Run.Times, clock.Time(step))
@@ -78,9 +78,6 @@ func (b *book) readPlainSteps(w *PlainWorkbook) error {
 			x = math.Inf(1)
 		}
 		series.Values[step].X = x
-		if want := l.Formula(series.Var.Slot, step); !c.HasFormula || !cellref.SameFormula(c.OwnFormula(), want) {
-			w.Edits.add(c, Edit{Sheet: saved.Name, Slot: series.Var.Slot, Time: step, Want: want}, len(w.Edits.List) < 100_000)
-		}
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
+	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/printout"
 	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -87,7 +88,7 @@ func (r Reader) readPrinted(name, text string) (*Run, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := CheckValues(name, len(found.Boards)*len(shown), found.Size); err != nil {
+	if err := grid.CheckValues(name, len(found.Boards)*len(shown), found.Size); err != nil {
 		return nil, err
 	}
 	run := newRun(name, "printed boards", found.Size)

@@ -103,7 +103,7 @@ func (r Reader) read(f *input.File) ([]*Run, error) {
 		return nil, fmt.Errorf("%s: is a web page or XML, not a run; run the model and export its table", f.Name)
 	case isJSON(head):
 		// Nearly every comma follows a value.
-		if err := CheckValues(f.Name, strings.Count(f.Text, ",")*9/10, grid.Size{Rows: 1, Cols: 1}); err != nil {
+		if err := grid.CheckValues(f.Name, strings.Count(f.Text, ",")*9/10, grid.Size{Rows: 1, Cols: 1}); err != nil {
 			return nil, err
 		}
 		return one(r.readJSON(f))
@@ -211,7 +211,7 @@ func (run *Run) Moved(size grid.Size, to func(grid.Cell) grid.Cell, fill float64
 	for _, f := range run.Frames {
 		boards += len(f.Boards)
 	}
-	if err := CheckValues(run.Name, boards, size); err != nil {
+	if err := grid.CheckValues(run.Name, boards, size); err != nil {
 		return nil, err
 	}
 	out := *run
@@ -237,18 +237,6 @@ func (run *Run) AddConstant(c Constant) {
 	if c.File != c.Model && !slices.Contains(run.Constants, c) {
 		run.Constants = append(run.Constants, c)
 	}
-}
-
-// CheckValues refuses a run of so many boards if it is too large to hold.
-func CheckValues(name string, boards int, size grid.Size) error {
-	if err := size.Check(); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	if boards > limit.RunValues/size.Cells() {
-		return fmt.Errorf("%s: the run is too large; the limit is %s values, counting every cell of each variable at each time",
-			name, message.Number(limit.RunValues))
-	}
-	return nil
 }
 
 func unknown(size grid.Size) []float64 { return slices.Repeat([]float64{math.NaN()}, size.Cells()) }

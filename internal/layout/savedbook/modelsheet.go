@@ -1,4 +1,4 @@
-package runfile
+package savedbook
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ const editsKept = 3
 
 // modelSheet reads the Model sheet one generation at a time.
 type modelSheet struct {
-	*Workbook
+	*Board
 	layout  *layout.Layout
 	blockAt []int // by column, or -1
 	time    int
@@ -28,15 +28,14 @@ type modelSheet struct {
 	err      error
 }
 
-func (b *book) readModelSheet(w *Workbook) error {
+func (b *book) readModelSheet(w *Board) error {
 	saved := b.Sheet(layout.Model)
 	if saved == nil {
 		return fmt.Errorf("it has no sheet named %s", layout.Model)
 	}
 	size := w.Setup.Size
 	l := layout.New(w.Setup.Model, size)
-	w.Run = newRun(b.name, "a lifesheet workbook", size)
-	s := &modelSheet{Workbook: w, layout: l, framed: grid.Size{Rows: size.Rows + 2, Cols: size.Cols + 2}}
+	s := &modelSheet{Board: w, layout: l, framed: grid.Size{Rows: size.Rows + 2, Cols: size.Cols + 2}}
 	s.blockAt = slices.Repeat([]int{-1}, l.Last(0).Col+1)
 	for i, block := range l.Blocks {
 		s.cells = append(s.cells, make([]xlsxread.Cell, s.framed.Cells()))
@@ -70,22 +69,22 @@ func (s *modelSheet) take(c *xlsxread.Cell) {
 	}
 }
 
-// finish turns the cells gathered into a frame, and moves to the next generation.
+// finish turns the cells gathered into boards, and moves to the next generation.
 func (s *modelSheet) finish() {
 	if !s.numbered {
 		s.err = fmt.Errorf("%s!%s should hold the number of generation %d; undo the rows or columns that were added or removed",
 			layout.Model, s.layout.Time(s.time), s.time)
 		return
 	}
-	frame := Frame{Time: float64(s.time), Boards: map[int][]float64{}}
+	boards := map[int][]float64{}
 	for i, block := range s.layout.Blocks {
-		frame.Boards[block.Slot] = s.board(block, s.cells[i])
+		boards[block.Slot] = s.board(block, s.cells[i])
 		if block.Ring {
-			s.ring(block, s.cells[i], frame.Boards[block.Slot])
+			s.ring(block, s.cells[i], boards[block.Slot])
 		}
 		clear(s.cells[i])
 	}
-	s.Run.Frames = append(s.Run.Frames, frame)
+	s.Values = append(s.Values, boards)
 	s.time, s.numbered = s.time+1, false
 }
 
@@ -103,8 +102,9 @@ func (s *modelSheet) board(block layout.Block, cells []xlsxread.Cell) []float64 
 		if board[i] = c.Value(); c.Kind == xlsxread.Empty {
 			board[i] = math.Inf(1)
 		}
-		if c.HasFormula && c.Kind == xlsxread.Empty {
-			s.err = fmt.Errorf("%s!%s has a formula but no value; open the workbook in a spreadsheet program and save it", layout.Model, at)
+		if c.HasFormula && c.Kind == xlsxread.Empty && s.Uncalculated == nil {
+			s.Uncalculated = fmt.Errorf("%s!%s has a formula but no value; open the workbook in a spreadsheet program and save it",
+				layout.Model, at)
 		}
 		ok, checked := unchanged[c.Origin]
 		if c.HasFormula && !checked {

@@ -1,4 +1,4 @@
-package runfile
+package savedbook
 
 import (
 	"fmt"
@@ -31,7 +31,7 @@ func (b *book) setup() (*sim.Setup, error) {
 		Model: m, Size: grid.Size{Rows: start.Rows, Cols: start.Cols}, Edges: grid.Dead,
 		Generations: max(list.Rows, list.Cols) - 1, Start: map[int][]float64{},
 	}
-	if err := CheckValues(layout.Model, (s.Generations+1)*len(m.Fields()), s.Size); err != nil {
+	if err := grid.CheckValues(layout.Model, (s.Generations+1)*len(m.Fields()), s.Size); err != nil {
 		return nil, err
 	}
 	l := layout.New(m, s.Size)
