@@ -27,3 +27,15 @@ func TestParseRange(t *testing.T) {
 		}
 	}
 }
+
+func TestSameFormulaOverlooksDigitsPastTheFifteenth(t *testing.T) {
+	for saved, want := range map[string]bool{
+		"0.699999999999999999989*3.14159265358979299999": true, // Gnumeric
+		"0.7*3.14159265358979":                           true, // LibreOffice
+		"0.7*3.1415926535898":                            false,
+	} {
+		if SameFormula(saved, "0.7*3.141592653589793") != want {
+			t.Errorf("%s: want %v", saved, want)
+		}
+	}
+}

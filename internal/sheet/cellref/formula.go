@@ -1,6 +1,7 @@
 package cellref
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,8 +107,10 @@ func (t Pattern) Append(buf []byte, rows, cols int) []byte {
 	return append(buf, t.tail...)
 }
 
+var decimal = regexp.MustCompile(`\d*\.\d+`)
+
 // SameFormula overlooks what spreadsheet programs change when they save:
-// spaces, case, quotes around a sheet's name, and brackets.
+// spaces, case, quotes around a sheet's name, brackets, and digits past the 15th.
 func SameFormula(a, b string) bool {
 	bare := func(r rune) rune {
 		if strings.ContainsRune(" \n'()", r) {
@@ -115,5 +118,10 @@ func SameFormula(a, b string) bool {
 		}
 		return r
 	}
-	return a == b || strings.EqualFold(strings.Map(bare, a), strings.Map(bare, b))
+	round := func(number string) string {
+		x, _ := strconv.ParseFloat(number, 64)
+		return strconv.FormatFloat(x, 'g', 15, 64)
+	}
+	plain := func(formula string) string { return strings.Map(bare, decimal.ReplaceAllStringFunc(formula, round)) }
+	return a == b || strings.EqualFold(plain(a), plain(b))
 }
