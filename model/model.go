@@ -45,7 +45,8 @@ const StartOnly = -1
 // other people's text should set Files, so that it cannot name one on the disk.
 type Options struct {
 	// Model is the name of a built-in model, the path of a model file, or
-	// "-" for a model file read from Input.
+	// "-" for a model file read from Input. An exported workbook serves as a
+	// model file, and its inputs fill in the fields that are left zero.
 	Model string
 	// Rule is a Life-like or Generations rule, such as "B36/S23".
 	Rule string

@@ -33,7 +33,8 @@ var constantFlags = []struct{ flag, constant, usage string }{
 func runWithModel(cmd *cobra.Command, options *model.Options, run func(ctx context.Context, args []string) error) {
 	f := &modelFlags{cmd: cmd}
 	flags, r := cmd.Flags(), &f.chosen
-	flags.StringVar(&r.Model, "model", "", "a built-in model, or a TOML, Stella or Vensim file, as `NAME|FILE` (default life)")
+	flags.StringVar(&r.Model, "model", "",
+		"a built-in model, a TOML, Stella or Vensim file, or a workbook, as `NAME|FILE` (default life)")
 	for _, c := range constantFlags {
 		flags.Int(c.flag, 0, c.usage)
 	}

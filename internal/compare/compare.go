@@ -81,7 +81,7 @@ func Files(ctx context.Context, paths []string, o Options) (Results, error) {
 	if len(boards) > 0 && len(whole) < 2 && results.Err() != nil {
 		return nil, results.Err() // the run would lack a time
 	}
-	if len(boards) == 1 && len(whole) > 0 && !o.HasStart() && boards[0].isStart(paths, whole) {
+	if len(boards) == 1 && len(whole) > 0 && !base.HasStart() && boards[0].isStart(paths, whole) {
 		base.Pattern, boards = boards[0].run.Name, nil
 	}
 	startFile := ""

@@ -28,7 +28,7 @@ func (j job) checkInputs(ctx context.Context, book *runfile.Workbook) (*sim.Setu
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", run.Name, err)
 		}
-		differ(entryName(v, entry), v.Values[entry], j.Constants[name])
+		differ(v.EntryName(entry), v.Values[entry], j.Constants[name])
 	}
 	if j.SeedChosen && s.Model.Streams > 0 {
 		differ(layout.SeedName, float64(s.Seed), float64(j.Seed))
@@ -71,7 +71,7 @@ func (j job) checkInputs(ctx context.Context, book *runfile.Workbook) (*sim.Setu
 	for _, v := range asked.Model.Of(system.Constant, system.Table) {
 		if theirs := s.Model.Find(v.ID, v.Kind); j.Rule != "" && theirs != nil {
 			for entry := range min(len(v.Values), len(theirs.Values)) {
-				differ(entryName(v, entry), theirs.Values[entry], v.Values[entry])
+				differ(v.EntryName(entry), theirs.Values[entry], v.Values[entry])
 			}
 		}
 	}
@@ -79,13 +79,6 @@ func (j job) checkInputs(ctx context.Context, book *runfile.Workbook) (*sim.Setu
 		return nil, err
 	}
 	return withStart(s, asked)
-}
-
-func entryName(v *system.Var, entry int) string {
-	if v.Kind == system.Table {
-		return fmt.Sprintf("%s[%d]", v.Name, entry)
-	}
-	return v.Name
 }
 
 // withStart gives s with the start of asked, or nil if it has that already.

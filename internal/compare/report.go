@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/sim"
-	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/workbook/boardbook"
 )
@@ -56,18 +55,9 @@ func (rs Results) WriteReport(ctx context.Context, w io.Writer, o boardbook.Opti
 // startFlags spells a start that came from a file, for the command on the
 // About sheet. A long one is left to the report itself, which is a pattern.
 func startFlags(s *sim.Setup) []string {
-	stock := s.Model.Vars[s.Model.StartStock]
-	set, _ := stock.StateValue(1)
-	var cells []string
-	for i, x := range s.Start[stock.Slot] {
-		if x == set {
-			cells = append(cells, s.Size.Cell(i).String())
-		} else if x != emptyValue(stock) {
-			cells = append(cells, s.Size.Cell(i).String()+"="+expr.Format(x))
-		}
-	}
+	cells := s.StartCells()
 	switch {
-	case s.Start[stock.Slot] == nil:
+	case cells == nil:
 		return nil
 	case len(cells) > 100:
 		return []string{message.Pattern.String(), "THIS-WORKBOOK.xlsx"}

@@ -77,27 +77,37 @@ func (m *Model) Outgrown() string {
 	return ""
 }
 
-// Rebuilt builds another reading of the model's file, with the model's clock and
-// each of its numbers that is not the file's.
-func (m *Model) Rebuilt(written *draft.Draft) (*Model, error) {
-	clock := m.Clock
-	c := Changes{Inputs: map[string]float64{}, AnyValue: true, Start: &clock.Start, Stop: &clock.Stop, DT: &clock.DT, Method: clock.Method}
+// Edited gives the numbers that are not the same as the file's, by names that With takes.
+func (m *Model) Edited(same func(a, b float64) bool) map[string]float64 {
+	edited := map[string]float64{}
+	add := func(name string, own, value float64) {
+		if !same(own, value) {
+			edited[name] = value
+		}
+	}
 	for slot, detail := range m.Details {
 		if detail.Input == system.None || m.Vars[slot].Implied {
 			continue
 		}
 		name, graph := m.Vars[slot].Name, m.Details[detail.Input].Graph
 		if graph == nil {
-			if own, _ := expr.Literal(detail.Def.Eq.Tree); own != m.Vars[detail.Input].Values[0] {
-				c.Inputs[name] = m.Vars[detail.Input].Values[0]
-			}
+			own, _ := expr.Literal(detail.Def.Eq.Tree)
+			add(name, own, m.Vars[detail.Input].Values[0])
 			continue
 		}
 		for i := range graph.X {
-			c.Inputs[fmt.Sprintf("%s.x[%d]", name, i)] = graph.X[i]
-			c.Inputs[fmt.Sprintf("%s.y[%d]", name, i)] = graph.Y[i]
+			add(fmt.Sprintf("%s.x[%d]", name, i), detail.Def.Graph.X[i], graph.X[i])
+			add(fmt.Sprintf("%s[%d]", name, i), detail.Def.Graph.Y[i], graph.Y[i])
 		}
 	}
+	return edited
+}
+
+// Rebuilt builds another reading of the model's file, with the model's clock and
+// each of its numbers that is not the file's.
+func (m *Model) Rebuilt(written *draft.Draft) (*Model, error) {
+	clock, inputs := m.Clock, m.Edited(func(a, b float64) bool { return a == b })
+	c := Changes{Inputs: inputs, AnyValue: true, Start: &clock.Start, Stop: &clock.Stop, DT: &clock.DT, Method: clock.Method}
 	other, err := BuildWith(written, c)
 	if err != nil || m.Seed == system.None {
 		return other, err

@@ -54,16 +54,26 @@ func (r Request) clockChoices() (c choices) {
 // for the seed and the generations. Files lose their folders, which mean
 // nothing to whoever is handed the workbook.
 func (r Request) Flags() []string {
-	var c choices
+	c := r.choices()
+	// A workbook stands for the choices that came from it.
+	if once, _ := r.Files.(readOnce); once.workbook != "" {
+		isImplied := func(o message.Option) bool { return slices.Contains(once.inherited, o) || o.Is("") == message.Model }
+		c = slices.DeleteFunc(c, isImplied)
+		c = slices.Insert(c, 0, message.Model.Is(filepath.Base(once.workbook)))
+	}
+	var flags []string
+	for _, option := range c {
+		flags = append(flags, option.Is("").String(), option.Value)
+	}
+	return flags
+}
+
+func (r Request) choices() (c choices) {
 	c.add(r.Model != "", message.Model, filepath.Base(r.Model))
 	c.add(r.Encoding != "", message.Encoding, r.Encoding)
 	c.add(r.Rule != "", message.Rule, r.Rule)
 	for _, name := range slices.Sorted(maps.Keys(r.Constants)) {
 		c.add(true, message.Set, strings.ReplaceAll(name, "#", "_NUMBER")+"="+expr.Format(r.Constants[name]))
 	}
-	var flags []string
-	for _, option := range slices.Concat(c, r.boardChoices(), r.clockChoices()) {
-		flags = append(flags, option.Is("").String(), option.Value)
-	}
-	return flags
+	return slices.Concat(c, r.boardChoices(), r.clockChoices())
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -56,6 +57,9 @@ func (b *builder) chooseModel() error {
 	bothHaveRules := p != nil && p.Rule != nil && runs != nil
 	if bothHaveRules && *runs != *p.Rule && b.Model != "" && b.Rule == "" {
 		b.note("%s runs the rule %s, not the pattern's own %s", message.Model, runs, p.Rule)
+	}
+	if b.patternOf != "" && b.patternOf != m.Name && !bothHaveRules {
+		b.note("%s gives only its start to %s; to run its own model, give it as %s", b.patternName(), m.Name, message.Model)
 	}
 	return nil
 }
@@ -111,14 +115,16 @@ func (r Request) openModel(name string) (*input.File, error) {
 	if once, ok := r.Files.(readOnce); ok && once.model.Name == name {
 		return once.model, nil
 	}
-	file, err := input.Options{Bytes: limit.ImportBytes, Encoding: r.Encoding}.OpenOrRead(r.Files, name, r.Input)
+	options := input.Options{Bytes: limit.ImportBytes, Encoding: r.Encoding}
+	if strings.EqualFold(filepath.Ext(name), ".xlsx") {
+		options.Bytes = limit.InputBytes
+	}
+	file, err := options.OpenOrRead(r.Files, name, r.Input)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s is neither a file nor a built-in model%s", name, message.Choices(name, append(builtin.Names(), builtin.PlainNames()...)))
 	case err != nil:
 		return nil, cmp.Or(vensim.RefuseBinary(name), err)
-	case file.IsWorkbook():
-		return nil, message.Errorf("%s: a workbook, not a model file; %s prints one to start from", file.Name, message.Models.Is(builtin.Life))
 	}
 	return file, nil
 }

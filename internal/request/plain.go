@@ -29,7 +29,7 @@ type Plain struct {
 
 // Plain gives the request's model if it is a plain one. For a board model it
 // gives nil, and leaves the request ready for Build, which may then be called
-// any number of times.
+// any number of times. If the model is a workbook, the request takes its choices.
 func (r *Request) Plain() (*Plain, error) {
 	r.Input = input.AsStream(r.Input)
 	if r.Model == "" || r.Model == "-" && r.Pattern == "-" {
@@ -39,6 +39,13 @@ func (r *Request) Plain() (*Plain, error) {
 	if err != nil {
 		return nil, err
 	}
+	if file.IsWorkbook() {
+		if err := r.openWorkbook(file); err != nil {
+			return nil, err
+		}
+		return r.Plain()
+	}
+	once, isKept := r.Files.(readOnce)
 	read, err := modelfile.Read(file.Name, file.Text)
 	switch {
 	case err != nil:
@@ -47,9 +54,10 @@ func (r *Request) Plain() (*Plain, error) {
 		if !file.Note.IsZero() {
 			read.Plain.Notes = append(read.Plain.Notes, file.Note)
 		}
+		read.Plain.Notes = append(read.Plain.Notes, once.notes...)
 		return r.choosePlain(read.Plain)
-	case r.Model != "-":
-		r.Files = readOnce{cmp.Or(r.Files, fs.FS(files.Disk{})), file}
+	case r.Model != "-" && !isKept:
+		r.Files = readOnce{FS: cmp.Or(r.Files, fs.FS(files.Disk{})), model: file}
 	}
 	return nil, nil
 }
@@ -58,6 +66,10 @@ func (r *Request) Plain() (*Plain, error) {
 type readOnce struct {
 	fs.FS
 	model *input.File
+	// If the model came from a workbook, these are its path, and the choices and notes that came with it.
+	workbook  string
+	inherited choices
+	notes     []message.Text
 }
 
 func (r readOnce) Stat(path string) (fs.FileInfo, error) { return fs.Stat(r.FS, path) }

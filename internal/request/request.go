@@ -64,6 +64,8 @@ type builder struct {
 	setup   sim.Setup
 	pattern *pattern.Pattern
 	notes   []Note
+	// patternOf names the model in the pattern's file, if that is a workbook.
+	patternOf string
 
 	builtinPattern, builtinModel bool
 }
@@ -75,6 +77,10 @@ func (r Request) Build(ctx context.Context) (*sim.Setup, []Note, error) {
 	}}
 	if r.Generations == StartOnly {
 		b.setup.Generations = 0
+	}
+	once, _ := r.Files.(readOnce)
+	for _, text := range once.notes {
+		b.notes = append(b.notes, Note{Text: text})
 	}
 	for _, step := range []func() error{r.conflicts, b.readPattern, b.chooseModel, b.chooseBoard, b.chooseStart, b.setup.Check} {
 		if err := step(); err != nil {

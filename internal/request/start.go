@@ -10,6 +10,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/pattern"
 	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/layout/savedbook"
 	"github.com/lifesheet/lifesheet/internal/message"
 )
 
@@ -28,7 +29,13 @@ func (b *builder) readPattern() (err error) {
 	} else if err != nil {
 		return err
 	}
-	if b.pattern, err = (pattern.Symbols{Live: b.Live, Dead: b.Dead}).Read(file); err != nil {
+	if book, err := file.Workbook(); err == nil {
+		b.patternOf = savedbook.ModelName(book)
+	}
+	b.pattern, err = pattern.Symbols{Live: b.Live, Dead: b.Dead}.Read(file)
+	if err != nil && b.patternOf != "" {
+		return message.Errorf("%w; to run the workbook's own model, give it as %s", err, message.Model)
+	} else if err != nil {
 		return err
 	}
 	b.noteEncoding(file)

@@ -108,14 +108,15 @@ func New(ctx context.Context, asked request.Request, o Options) (*Plan, error) {
 		return nil, fmt.Errorf("%s pairs of values are too many; the limit is %s, so use larger steps",
 			message.Number(p.Points()), message.Number(limit.SweepPoints))
 	}
+	given := asked // a workbook adds choices, which may be varied
 	chosen, err := asked.Plain()
 	if chosen != nil {
-		p.model = &plainModel{plan: p, Plain: chosen, dtChosen: asked.DT != nil}
+		p.model = &plainModel{plan: p, Plain: chosen, dtChosen: given.DT != nil}
 	} else if err == nil {
 		p.model, err = newBoardModel(ctx, p, asked)
 	}
 	if err == nil {
-		err = p.resolveAxes(asked.Constants)
+		err = p.resolveAxes(given.Constants)
 	}
 	if err == nil {
 		p.facts, err = p.model.prepare(ctx)

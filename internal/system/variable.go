@@ -86,6 +86,14 @@ func (v *Var) Into(stock *Var) float64 {
 // Ref gives a tree that is the variable's name.
 func (v *Var) Ref() *expr.Node { return &expr.Node{Op: expr.Name, Name: v.Name, Slot: v.Slot} }
 
+// EntryName gives the name of a constant, or that of a table's entry, as in BIRTH[3].
+func (v *Var) EntryName(entry int) string {
+	if v.Kind == Table {
+		return fmt.Sprintf("%s[%d]", v.Name, entry)
+	}
+	return v.Name
+}
+
 // Allows reports whether x may be entered for a constant, a table or a stock.
 func (v *Var) Allows(x float64) bool {
 	if len(v.States) > 0 {

@@ -104,3 +104,28 @@ func Seeds(v *system.Var, list string) ([]Seed, error) {
 	}
 	return seeds, nil
 }
+
+// SpellCells is the reverse of Seeds for the start stock, less the empty cells. It gives nil only for nil.
+func (m *Model) SpellCells(seeds []Seed) []string {
+	if seeds == nil {
+		return nil
+	}
+	empty, _ := m.Vars[m.StartStock].StateValue(0)
+	set, _ := m.Vars[m.StartStock].StateValue(1)
+	cells := []string{}
+	for _, seed := range seeds {
+		if seed.Value == set {
+			cells = append(cells, seed.String())
+		} else if seed.Value != empty {
+			cells = append(cells, seed.String()+"="+expr.Format(seed.Value))
+		}
+	}
+	return cells
+}
+
+// StartsWith reports whether the file lists just these cells, in any order.
+func (m *Model) StartsWith(cells []string) bool {
+	own := m.SpellCells(m.StartCells)
+	slices.Sort(own)
+	return own != nil && slices.Equal(own, slices.Sorted(slices.Values(cells)))
+}

@@ -47,6 +47,16 @@ type Setup struct {
 // Wraps reports whether opposite edges of the board are joined.
 func (s *Setup) Wraps() bool { return s.Edges == grid.Wrap }
 
+// StartCells spells the board that has been chosen for the start stock, as
+// automaton.Seeds reads it. It is nil if the initial equation gives the board.
+func (s *Setup) StartCells() []string {
+	var seeds []automaton.Seed
+	for i, x := range s.Start[s.Model.StartStock] {
+		seeds = append(seeds, automaton.Seed{Cell: s.Size.Cell(i), Value: x})
+	}
+	return s.Model.SpellCells(seeds)
+}
+
 // Ignores reports whether no equation of the run reads a constant or a table,
 // as when the chosen start has replaced the initial equation that did.
 func (s *Setup) Ignores(constant *system.Var) bool {

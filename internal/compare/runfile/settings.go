@@ -3,7 +3,6 @@ package runfile
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
@@ -11,7 +10,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/input/timetable"
-	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // setting is a name in a file that stands for one number about the run.
@@ -25,11 +23,7 @@ func settingOf(m *automaton.Model, name string) (setting, bool) {
 	name = american(name[:min(len(name), longestName)])
 	for _, spelling := range []string{name, name + "#"} {
 		if v, entry, err := m.Input(spelling); err == nil && !v.Implied {
-			s := setting{v.Name, v.Values[entry], true}
-			if v.Kind == system.Table {
-				s.key += "[" + strconv.Itoa(entry) + "]"
-			}
-			return s, true
+			return setting{v.EntryName(entry), v.Values[entry], true}, true
 		}
 	}
 	key := strings.Replace(expr.Key(name), "TIME_STEP", "DT", 1)

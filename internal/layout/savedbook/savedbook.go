@@ -75,6 +75,18 @@ type book struct{ *xlsxread.Book }
 // Holds reports whether a workbook holds a model of either kind.
 func Holds(saved *xlsxread.Book) bool { return saved.Definition(layout.FormatName) != "" }
 
+// ModelName gives the name of a workbook's board model or of its plain model's file, or "".
+func ModelName(saved *xlsxread.Book) string {
+	b := &book{saved}
+	if cells, _, err := b.cells(plainlayout.FileNameName); err == nil {
+		return cells[0].Text
+	}
+	if m, err := b.model(); err == nil {
+		return m.Name
+	}
+	return ""
+}
+
 // ReadBoard reads the workbook of a board model.
 func ReadBoard(saved *xlsxread.Book) (*Board, error) {
 	b, w := &book{saved}, &Board{}

@@ -5,6 +5,7 @@ package draft
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
@@ -38,6 +39,19 @@ type Draft struct {
 	Charts   []Chart
 	Views    []View // the main one first
 	Notes    []message.Text
+}
+
+// FileName gives File without its folder, or a name for a model that came from no file.
+func (d *Draft) FileName() string {
+	switch {
+	case filepath.Ext(d.File) != "":
+		return filepath.Base(d.File)
+	case d.Dialect == Lifesheet:
+		return d.Name + ".toml"
+	case d.Dialect == Vensim:
+		return d.Name + ".mdl"
+	}
+	return d.Name + ".xmile"
 }
 
 // Dialect says whose functions a file's equations call.
