@@ -21,7 +21,11 @@ type element struct {
 	children []*element
 	text     string
 	line     int // where the opening tag ends, and so where text begins
+
+	outer, inner span // with its tags and without them, in the wellFormed text
 }
+
+type span struct{ start, end int }
 
 var (
 	rootTag = regexp.MustCompile(`(?is)^\s*((<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(\[.*?\])?\s*>)\s*)*<(\w+:)?xmile[\s>/]`)
@@ -43,16 +47,23 @@ func allowed(r rune) rune {
 	return r
 }
 
+func lineEnds(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
+
+// wellFormed gives a file without what the decoder would refuse. Its lines keep their numbers.
+func wellFormed(text string) string {
+	head := declaration.FindString(text)
+	return lineEnds(head) + forbiddenReference.ReplaceAllString(strings.Map(allowed, text[len(head):]), " ")
+}
+
 // parseXML gives the root of a file. Entities are never expanded from a
 // document type, so a small file cannot grow.
 func (f *file) parseXML(text string) *element {
-	head := declaration.FindString(text)
-	text = strings.Repeat("\n", strings.Count(head, "\n")) + strings.Map(allowed, text[len(head):])
-	d := xml.NewDecoder(strings.NewReader(forbiddenReference.ReplaceAllString(text, " ")))
+	d := xml.NewDecoder(strings.NewReader(wellFormed(text)))
 	d.Entity = xml.HTMLEntity
 	top := &element{}
 	open, chars := []*element{top}, []byte(nil)
 	for count := 0; f.err == nil; {
+		before := int(d.InputOffset())
 		token, err := d.RawToken()
 		line, _ := d.InputPos()
 		last := open[len(open)-1]
@@ -66,6 +77,7 @@ func (f *file) parseXML(text string) *element {
 		switch t := token.(type) {
 		case xml.StartElement:
 			e := &element{tag: strings.ToLower(t.Name.Local), attrs: t.Attr, line: line}
+			e.outer.start, e.inner.start = before, int(d.InputOffset())
 			for i := range e.attrs {
 				e.attrs[i].Name.Local = strings.ToLower(e.attrs[i].Name.Local)
 			}
@@ -88,6 +100,7 @@ func (f *file) parseXML(text string) *element {
 			if len(last.children) == 0 && last.tag != "image" {
 				last.text = string(chars)
 			}
+			last.inner.end, last.outer.end = before, int(d.InputOffset())
 			open = open[:len(open)-1]
 		}
 	}

@@ -27,6 +27,14 @@ func Read(name, text string) (*draft.Draft, error) { return read(name, text, fal
 func ReadLegacy(name, text string) (*draft.Draft, error) { return read(name, text, true) }
 
 func read(name, text string, legacy bool) (*draft.Draft, error) {
+	f := readFile(name, text, legacy)
+	if f.err != nil {
+		return nil, f.err
+	}
+	return f.Draft, nil
+}
+
+func readFile(name, text string, legacy bool) *file {
 	base := path.Base(strings.ReplaceAll(name, `\`, "/"))
 	f := &file{
 		Draft: &draft.Draft{File: name, Name: cmp.Or(strings.TrimSuffix(base, path.Ext(base)), "model"), Source: text, Legacy: legacy},
@@ -38,10 +46,13 @@ func read(name, text string, legacy bool) (*draft.Draft, error) {
 			stage()
 		}
 	}
-	if f.err != nil {
-		return nil, f.err
-	}
-	return f.Draft, nil
+	return f
+}
+
+// origin is where a definition's numbers are written. Either element may be nil.
+type origin struct {
+	def             *draft.Def
+	equation, graph *element
 }
 
 // file is the state of Read. It keeps its first error.
@@ -55,6 +66,7 @@ type file struct {
 	models         map[string]*element // the main one has the empty name
 	modules        []*module           // the main model first
 	macroNames     map[string]bool
+	origins        []origin
 	work           int // terms read so far, which modules can multiply
 }
 

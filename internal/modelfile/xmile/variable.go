@@ -152,12 +152,17 @@ func (v *variable) define(e *element) *draft.Def {
 	if spread := v.get("spreadflow"); spread != "" && spread != "beginning" {
 		m.refuse(v.line, v.name, "an inflow that is spread along a conveyor")
 	}
-	switch gf := part("gf"); {
+	gf := part("gf")
+	switch {
 	case v.tag == "gf" && (e.child("ypts") != nil || len(v.parts) == 0):
-		def.Graph = v.graph(e)
+		gf = e
+		def.Graph = v.graph(gf)
 	case gf != nil:
 		v.refuseUnknown(gf, graphTags, strings.Fields("units doc"))
 		def.Graph = v.graph(gf)
+	}
+	if !m.inMacro {
+		m.origins = append(m.origins, origin{def, eqn, gf})
 	}
 	switch {
 	case def.Graph != nil && v.tag != "flow" && (!hasEquation || v.isTrue(tableMark)):

@@ -66,6 +66,8 @@ type Def struct {
 	// Array is set once an array is unrolled. It is then the Name, such as
 	// "people[north,young]", less the Subscripts.
 	Array string
+	// Written is set in the copies that Build makes, to the definition that the file has.
+	Written *Def
 }
 
 // Equation is one equation of a file. Its Tree is nil if there is none.

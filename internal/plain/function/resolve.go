@@ -103,6 +103,7 @@ func (r *resolver) defs(defs []*draft.Def) []*draft.Def {
 func (r *resolver) def(written *draft.Def) *draft.Def {
 	r.current = written
 	def := written.Map(r.tree)
+	def.Written = written
 	eq, f := def.Eq.Tree, Of(def.Eq.Tree)
 	switch {
 	case f != nil && f.Name == "SAMPLE_IF_TRUE":

@@ -13,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -74,6 +75,27 @@ func (c Contents) Explain(ctx context.Context, cell grid.Cell, generation int, p
 		return nil, err
 	}
 	return explain.Cell(run, cell)
+}
+
+// OwnFile gives the model's file with the values that have been chosen written into it.
+// A note names those that the file has no place for.
+func (c Contents) OwnFile() (name, text string, notes []message.Text, err error) {
+	var leftOut []string
+	switch {
+	case c.Plain != nil:
+		name = c.Plain.Draft.FileName()
+		text, leftOut, err = modelfile.PlainText(c.Plain.Model)
+	case c.Board != nil:
+		name = c.System.Name + ".toml"
+		text, leftOut, err = modelfile.BoardText(c.Board)
+	default:
+		err = ErrEmpty
+	}
+	if leftOut != nil {
+		const note = "%s leaves out what was chosen for %s, since its text has no place for that"
+		notes = append(notes, message.New(note, name, message.Some(leftOut, 9)))
+	}
+	return name, text, notes, err
 }
 
 // These options are not a field of the same name in model.Options.
