@@ -212,9 +212,7 @@ func (s *Saved) readStart(shown *sim.Setup) error {
 		case err != nil:
 			return err
 		case stock.Slot != m.StartStock:
-			if typed != nil {
-				s.Notes = append(s.Notes, message.New("the cells typed into the start of %s are left out", stock.Name))
-			}
+			s.fixCells(stock, typed)
 		case m.StartCells == nil && len(typed) > 0, m.StartCells != nil && !m.StartsWith(shown.StartCells()):
 			s.Choices.Cells, s.Choices.Random = shown.StartCells(), nil
 		}
@@ -237,6 +235,23 @@ func typedCells(shown *sim.Setup, stock *system.Var) (typed []automaton.Seed, er
 		}
 	}
 	return typed, nil
+}
+
+// fixCells writes typed cells into a stock's initial equation, since choices set only the start stock.
+func (s *Saved) fixCells(stock *system.Var, typed []automaton.Seed) {
+	const most = 50 // each takes an IF, and Excel nests only 64
+	if len(typed) > most {
+		const note = "the %d cells typed into the start of %s are left out, since its initial equation can take only %d"
+		s.Notes = append(s.Notes, message.New(note, len(typed), stock.Name, most))
+		return
+	}
+	equation := stock.Eq.String()
+	for _, c := range slices.Backward(typed) {
+		equation = fmt.Sprintf("IF ROW = %d AND COLUMN = %d THEN %s ELSE %s", c.Row+1, c.Col+1, expr.Format(c.Value), equation)
+	}
+	if typed != nil {
+		s.Text = toml.SetEquation(s.Text, stock.Name, equation)
+	}
 }
 
 // openWorkbook fills in the choices that the request leaves open from the workbook that it names.

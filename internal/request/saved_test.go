@@ -146,6 +146,28 @@ func TestEditsSavedBySpreadsheets(t *testing.T) {
 	}
 }
 
+func TestAnotherStocksTypedCellsAreKept(t *testing.T) {
+	fire := written(t, export.Workbook, newModel(t, model.Options{Model: "forest-fire", Rows: 8, Cols: 8, Generations: 1}))
+	trees := func(book []byte) []float64 { return testkit.Open(t, book).Numbers("START_tree") }
+	flip := func(count int) []byte {
+		edits, was := testkit.Edits{}, trees(fire)
+		for i, cell := range slices.Concat(testkit.Open(t, fire).Named("START_tree")...)[:count] {
+			edits[cell.Address] = 1 - was[i]
+		}
+		return testkit.Edit(t, fire, edits)
+	}
+	again := written(t, export.Workbook, openFile(t, "x.xlsx", flip(50)))
+	if got, want := trees(again), trees(flip(50)); !slices.Equal(got, want) {
+		t.Errorf("the trees start as %v, want %v", got, want)
+	}
+	if faults := testkit.Lint(again); len(faults) > 0 {
+		t.Error(faults)
+	}
+	if notes := openFile(t, "x.xlsx", flip(51)).Notes(); len(notes) != 1 || !strings.Contains(notes[0], "51 cells") {
+		t.Errorf("got the notes %q", notes)
+	}
+}
+
 func TestAGraphsPointsAreKept(t *testing.T) {
 	const text = "format = 2\ntime = { stop = 3 }\nauxiliaries.rain = { equation = 'TIME', graph = { x = [0, 2], y = [1, 5] } }\n"
 	o := model.Options{Model: "rain.toml", Files: fstest.MapFS{"rain.toml": {Data: []byte(text)}}}
