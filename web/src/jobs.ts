@@ -189,8 +189,7 @@ export interface DownloadRequest {
 export interface Download {
   command: string;
   notes: string[];
-  keepsText: boolean;
-  keepsStart: boolean;
+  keeps: boolean;
 }
 
 export interface Stroke {
@@ -273,6 +272,7 @@ export interface Model {
   constants: Constant[];
   last: number;
   chance: boolean;
+  seed: number;
   formats: Entry[];
   command: string;
   notes: string[];

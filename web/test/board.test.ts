@@ -43,7 +43,9 @@ visit("every format is the command's, byte for byte", async (v) => {
   const formats = await v.page.locator(".items > div > button").allTextContents();
   assert.ok(formats.length >= 9);
   for (const format of formats) await v.downloadsLikeTheCommand(format);
-  assert.equal((await v.download("The model's own file")).bytes.toString(), v.shell("lifesheet models life"));
+  const own = (await v.download("The model's own file")).bytes.toString();
+  for (const value of [/"BIRTH#" = \{ value = 2,/, /rows = 12/, /edges = "wrap"/]) assert.match(own, value);
+  await v.sees("life.toml leaves out what was chosen for the random start and the seed");
 });
 
 visit("every built-in model runs, and gives the command's workbook", async (v) => {

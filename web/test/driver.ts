@@ -75,7 +75,8 @@ export class Driver {
   }
 
   private async call<Value>(method: string, path: string, body?: object): Promise<Value> {
-    const response = await fetch(this.address + path, { method, body: body && JSON.stringify(body) });
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch(this.address + path, { method, headers, body: body && JSON.stringify(body) });
     const { value } = await response.json();
     assert.ok(response.ok, `${path}: ${JSON.stringify(value)}`);
     return value;

@@ -77,6 +77,18 @@ visit("a file that is dropped during a long run opens, and a newer choice ends t
   await v.misses(/generations: /);
 });
 
+visit("a dropped workbook is the model, with its values", async (v) => {
+  await v.open();
+  v.shell("lifesheet export --model ising --set TEMPERATURE=1.5 --rows 4 --cols 6 --seed 3 -g 5 -o saved.xlsx");
+  await v.drop(v.board(), `${v.dir}/saved.xlsx`);
+  await v.sees("--model ising --set TEMPERATURE=1.5 --rows 4 --cols 6 --seed 3 -g 5");
+  v.write("tank.toml", tank);
+  v.shell("lifesheet export --model tank.toml --set tap=1 -o saved.xlsx --force");
+  await v.drop(v.board(), `${v.dir}/saved.xlsx`);
+  await v.sees("drain is 15");
+  assert.equal((await v.download("The model's own file")).bytes.toString(), tank.replace("tap = 3", "tap = 1"));
+});
+
 visit("a table or a pattern of one stock names it", async (v) => {
   await v.open("v=1&model=forest-fire");
   assert.equal(

@@ -98,7 +98,7 @@ func (c *Choices) overrides() []field {
 func (l *Link) fields(patternFile **string) []field {
 	c := &l.Choices
 	return slices.Concat([]field{nonzero("model", &c.Model, asText), nonzero("rule", &c.Rule, asText)}, c.overrides(), []field{
-		nonzero("pattern", &c.Pattern, asText), number("random", &c.Random), nonzero("seed", &c.Seed, asWhole),
+		nonzero("pattern", &c.Pattern, asText), number("random", &c.Random), optional("seed", &c.Seed, strconv.Itoa, asWhole),
 		nonzero("live", &c.Live, asText), nonzero("dead", &c.Dead, asText),
 		optional("generations", &c.Generations, strconv.Itoa, asWhole),
 		number("time", &l.Time), nonzero("pick", &l.Pick, asText),

@@ -21,7 +21,7 @@ func TestAddressesOfFormat1StillOpen(t *testing.T) {
 		{},
 		{Set: map[string]float64{"BIRTH#": 2, "NEIGHBOR_MAX": 4}, Rows: 12, Cols: 8, Edges: "wrap", Generations: new(0), Cells: new("A1,B2=1")},
 		{Cells: new("")},
-		{Rule: "B36/S23", Random: new(0.4), Seed: 7},
+		{Rule: "B36/S23", Random: new(0.4), Seed: new(7)},
 		{Model: "forest-fire", Pattern: "glider"},
 		{Pattern: "my & your.rle", PatternFile: []byte("x = 3, y = 1\r\n3o!")},
 		{Model: "tank.toml", Text: new(tank), Set: map[string]float64{"água fria": 1e21}, Start: new(-1.0), Stop: new(2.5), DT: new(0.25), Method: "rk4"},

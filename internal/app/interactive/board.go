@@ -114,6 +114,7 @@ func (s *Session) loadBoard(ctx context.Context, m *model.Model, c Choices, d *M
 	}
 	s.shown = b
 	d.About, d.Constants, d.Last, d.Chance = b.Model.About, b.sliders, b.Generations, len(b.Model.Of(system.Draw)) > 0
+	d.Seed = b.Seed
 	size := startArea(b.Setup).size
 	d.Board = &BoardModel{
 		Rows: size.Rows, Cols: size.Cols, Edges: string(b.Edges), Pens: b.pens(),

@@ -3,9 +3,11 @@ package interactive
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/app"
 	"github.com/lifesheet/lifesheet/internal/board/pattern"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/model"
 )
@@ -17,7 +19,7 @@ type Choices struct {
 	// Text is that of the file that Model names, unless that is a built-in model.
 	Text *string            `json:"text,omitempty"`
 	Set  map[string]float64 `json:"set,omitempty"`
-	Seed int                `json:"seed,omitempty"`
+	Seed *int               `json:"seed,omitempty"`
 
 	Rule        string   `json:"rule,omitempty"`
 	Rows        int      `json:"rows,omitempty"`
@@ -42,9 +44,12 @@ type Choices struct {
 // options also puts the files of the choices where the job will find them.
 func (s *Session) options(c Choices) (o model.Options, err error) {
 	o = model.Options{
-		Model: c.Model, Constants: c.Set, Seed: c.Seed,
+		Model: c.Model, Constants: c.Set,
 		Rule: c.Rule, Rows: c.Rows, Cols: c.Cols, Edges: c.Edges, Random: c.Random, Pattern: c.Pattern, Live: c.Live, Dead: c.Dead,
 		Start: c.Start, Stop: c.Stop, DT: c.DT, Method: c.Method,
+	}
+	if c.Seed != nil {
+		o.Seed, o.SeedChosen = *c.Seed, true
 	}
 	if c.Text != nil {
 		s.store.Put(c.Model, []byte(*c.Text))
@@ -59,6 +64,28 @@ func (s *Session) options(c Choices) (o model.Options, err error) {
 		o.Generations, err = app.Generations(*c.Generations)
 	}
 	return o, err
+}
+
+// savedChoices are those that give a workbook's run.
+func savedChoices(saved *request.Saved) Choices {
+	r := saved.Choices
+	c := Choices{
+		Model: r.Model, Set: r.Constants, Rule: r.Rule, Rows: r.Rows, Cols: r.Cols, Edges: r.Edges, Random: r.Random,
+		Start: r.Start, Stop: r.Stop, DT: r.DT, Method: r.Method,
+	}
+	if saved.Text != "" {
+		c.Text = &saved.Text
+	}
+	if r.SeedChosen {
+		c.Seed = &r.Seed
+	}
+	if r.Cells != nil {
+		c.Cells = new(strings.Join(r.Cells, ","))
+	}
+	if r.Generations != 0 {
+		c.Generations = new(max(r.Generations, 0))
+	}
+	return c
 }
 
 func (s *Session) build(ctx context.Context, c Choices) (*model.Model, error) {

@@ -85,7 +85,7 @@ func (s *Session) Compare(ctx context.Context, r CompareRequest) (c Comparison, 
 		return c, err
 	}
 	job.Model.Live, job.Model.Dead = r.Live, r.Dead
-	job.Model.SeedChosen = r.OwnStart
+	job.Model.SeedChosen = job.Model.SeedChosen || r.OwnStart
 	job.Show = func(results compare.Results) {
 		results = results.In(s.host.Terms)
 		c.Header, c.Rows = results.Table()
@@ -115,6 +115,9 @@ func (s *Session) comparedChoices(ctx context.Context, r CompareRequest) (Choice
 		c.Generations = new(0)
 		m, err := s.peek(ctx, c)
 		if err != nil {
+			return c, err
+		}
+		if err := m.NeedBoard("a start"); err != nil {
 			return c, err
 		}
 		start, err := startOf(m.Board)

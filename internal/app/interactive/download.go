@@ -80,9 +80,8 @@ type Download struct {
 	// Command writes the same file, if any does.
 	Command string   `json:"command"`
 	Notes   []string `json:"notes"`
-	// KeepsText and KeepsStart say that Open can take the model's text, or the start, from the file again.
-	KeepsText  bool `json:"keepsText"`
-	KeepsStart bool `json:"keepsStart"`
+	// Keeps says that Open can take the model and its start from the file again.
+	Keeps bool `json:"keeps"`
 }
 
 // Download delivers the file that the command would write.
@@ -90,15 +89,15 @@ func (s *Session) Download(ctx context.Context, r DownloadRequest) (d Download, 
 	m, err := s.build(ctx, r.Choices)
 	if err != nil && r.Format == source && r.Choices.Text != nil {
 		s.host.Deliver(path.Base(r.Choices.Model), []byte(*r.Choices.Text))
-		return Download{KeepsText: true, Notes: []string{"the text is saved as it stands, though it does not run yet"}}, nil
+		const note = "the text is saved as it stands, though it does not run yet"
+		return Download{Keeps: r.Choices.Cells == nil, Notes: []string{note}}, nil
 	}
 	if err != nil {
 		return d, err
 	}
 	o, _ := s.options(r.Choices) // build has checked them
 	if r.Format == source {
-		s.host.Deliver(path.Base(sourceName(m, r.Choices)), []byte(m.Source()))
-		return Download{KeepsText: true}, nil
+		return s.deliverOwnFile(m, path.Base(sourceName(m, r.Choices)))
 	}
 	ending, stock, _ := strings.Cut(r.Format, ":")
 	to := app.Output{Path: fileName(m, stock, ending), Force: true}
@@ -131,10 +130,23 @@ func (s *Session) Download(ctx context.Context, r DownloadRequest) (d Download, 
 		return d, err
 	}
 	return Download{
-		Command:    command(verb, o, append(more, message.Output.Is(to.Path))...),
-		Notes:      slices.DeleteFunc(s.notes, func(note string) bool { return slices.Contains(known, note) }),
-		KeepsStart: r.Format == "xlsx",
+		Command: command(verb, o, append(more, message.Output.Is(to.Path))...),
+		Notes:   slices.DeleteFunc(s.notes, func(note string) bool { return slices.Contains(known, note) }),
+		Keeps:   r.Format == "xlsx",
 	}, s.deliver(to.Path)
+}
+
+func (s *Session) deliverOwnFile(m *model.Model, name string) (Download, error) {
+	_, text, notes, err := library.Open(m).OwnFile()
+	if err != nil {
+		return Download{}, err
+	}
+	d := Download{Keeps: true}
+	for _, note := range notes {
+		d.Notes = append(d.Notes, note.In(s.host.Terms))
+	}
+	s.host.Deliver(name, []byte(text))
+	return d, nil
 }
 
 func (r DownloadRequest) moment(m *model.Model) (app.Moment, []message.Option) {
@@ -157,7 +169,7 @@ func command(verb string, o model.Options, more ...message.Option) string {
 	if o.Generations != 0 {
 		more = slices.Insert(more, 0, message.Generations.Is(strconv.Itoa(max(o.Generations, 0))))
 	}
-	if o.Seed != 0 {
+	if o.SeedChosen {
 		more = slices.Insert(more, 0, message.Seed.Is(strconv.Itoa(o.Seed)))
 	}
 	words := append([]string{verb}, request.Request(o).Flags()...)

@@ -10,7 +10,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
-	"github.com/lifesheet/lifesheet/internal/expr"
 )
 
 // Stroke is some cells of the start, by index, to be given one of
@@ -99,16 +98,10 @@ func startOf(s *sim.Setup) ([]float64, error) {
 
 // withStart lists a start's cells in the choices of a setup, with the size and the edges that a pattern has settled.
 func withStart(c Choices, s *sim.Setup, start []float64) Choices {
-	stock, size := s.Model.Vars[s.Model.StartStock], startArea(s).size
-	empty, _ := stock.StateValue(0)
-	set, _ := stock.StateValue(1)
-	var cells []string
+	size := startArea(s).size
+	seeds := make([]automaton.Seed, len(start))
 	for i, x := range start {
-		if x == set {
-			cells = append(cells, size.Cell(i).String())
-		} else if x != empty {
-			cells = append(cells, size.Cell(i).String()+"="+expr.Format(x))
-		}
+		seeds[i] = automaton.Seed{Cell: size.Cell(i), Value: x}
 	}
 	if size != s.Model.Size {
 		c.Rows, c.Cols = size.Rows, size.Cols
@@ -117,7 +110,7 @@ func withStart(c Choices, s *sim.Setup, start []float64) Choices {
 		c.Edges = string(s.Edges)
 	}
 	c = c.withoutStart()
-	c.Cells = new(strings.Join(cells, ","))
+	c.Cells = new(strings.Join(s.Model.SpellCells(seeds), ","))
 	return c
 }
 

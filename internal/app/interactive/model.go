@@ -35,6 +35,7 @@ type Model struct {
 	Last int `json:"last"`
 	// Chance says that the seed matters.
 	Chance bool `json:"chance"`
+	Seed   int  `json:"seed"`
 	// Formats are those that Download has besides the workbook, which Command writes.
 	Formats []Entry  `json:"formats"`
 	Command string   `json:"command"`

@@ -12,6 +12,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/request"
 )
 
 var modelEndings = []string{".toml", ".xmile", ".xml", ".stmx", ".itmx", ".mdl"}
@@ -34,13 +35,13 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 		s.store.brought[name+".txt"] = s.store.brought[name]
 		name += ".txt"
 	}
-	_, err := s.build(ctx, Choices{Model: name})
+	file, err := input.Open(s.store, name)
+	if err == nil && file.IsWorkbook() {
+		return s.openWorkbook(ctx, file, old)
+	}
+	_, err = s.build(ctx, Choices{Model: name})
 	switch namedAsModel := slices.Contains(modelEndings, strings.ToLower(path.Ext(name))); {
 	case err == nil, namedAsModel && lineOf(err) > 0: // the user can mend the text
-		file, err := input.Open(s.store, name)
-		if err != nil {
-			return Opened{}, err
-		}
 		opened := Opened{Choices: Choices{Model: name, Text: &file.Text}, IsModel: true}
 		if !file.Note.IsZero() {
 			opened.Notes = append(opened.Notes, file.Note.String())
@@ -50,6 +51,21 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 		return Opened{}, err
 	}
 	return s.openPattern(ctx, name, old)
+}
+
+// openWorkbook takes one that holds no model as a pattern.
+func (s *Session) openWorkbook(ctx context.Context, file *input.File, old Choices) (Opened, error) {
+	saved, err := request.ReadWorkbook(file)
+	if errors.Is(err, request.ErrNoModel) {
+		return s.openPattern(ctx, file.Name, old)
+	} else if err != nil {
+		return Opened{}, err
+	}
+	opened := Opened{Choices: savedChoices(saved), IsModel: true}
+	for _, note := range saved.Notes {
+		opened.Notes = append(opened.Notes, note.In(s.host.Terms))
+	}
+	return opened, nil
 }
 
 // patternOptions are those with which a user may get a refused pattern to run.

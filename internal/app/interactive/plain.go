@@ -71,6 +71,9 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	}
 	s.shown = p
 	d.About, d.Constants, d.Last, d.Chance = p.About, first.sliders, p.Clock.Steps(), p.Seed != system.None
+	if d.Chance {
+		d.Seed = int(p.Vars[p.Seed].Values[0])
+	}
 	d.Plain = &PlainModel{
 		Start: p.Clock.Start, Stop: p.Clock.Stop, DT: p.Clock.DT, Method: string(cmp.Or(p.Clock.Method, draft.Euler)),
 		Key: strings.TrimSpace(first.diagram.Note + " " + first.diagram.Key()),

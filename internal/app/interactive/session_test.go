@@ -93,7 +93,7 @@ func TestEveryBuiltinTakesBothEndsOfEachSlider(t *testing.T) {
 }
 
 func TestFramesAreTheSameInAnyOrder(t *testing.T) {
-	for _, c := range []Choices{{Model: "forest-fire", Seed: 3}, {Model: "sir"}, {Model: "sir", Method: "rk4"}} {
+	for _, c := range []Choices{{Model: "forest-fire", Seed: new(3)}, {Model: "sir"}, {Model: "sir", Method: "rk4"}} {
 		var s Session
 		load(t, &s, c)
 		for _, step := range []int{0, 1, 2, 2, 7, 0, 5, 3} {
@@ -154,7 +154,7 @@ func TestTheFirstBoardHasTheTextbooksFlows(t *testing.T) {
 // A cell that is set and cleared again must leave the run as it was, however the start was chosen.
 func TestDrawingKeepsWhatTheStartBroughtWithIt(t *testing.T) {
 	for _, c := range []Choices{
-		{}, {Random: new(0.4), Seed: 2}, {Pattern: "glider-gun"}, {Pattern: "glider", Edges: "infinite"},
+		{}, {Random: new(0.4), Seed: new(2)}, {Pattern: "glider-gun"}, {Pattern: "glider", Edges: "infinite"},
 		{Model: "generations"}, {Model: "forest-fire"}, {Model: "ising"}, {Model: "percolation"},
 		{Pattern: "p.rle", PatternFile: []byte("x = 3, y = 3, rule = B36/S23:T7,5\nbo$2bo$3o!")},
 		{Pattern: "p.rle", PatternFile: []byte("x = 3, y = 3, rule = B3/S1234\nbo$2bo$3o!")},
@@ -242,30 +242,27 @@ func TestTheAdviceOnARefusedPatternCanBeFollowed(t *testing.T) {
 }
 
 // The page drops its warning about lost work on the word of Download.
-func TestADownloadKeepsOnlyWhatOpenGivesBack(t *testing.T) {
+func TestOpenGivesBackTheRunThatADownloadKeeps(t *testing.T) {
 	life, _ := builtin.Text("life")
-	sir, _ := builtin.Text("sir")
-	for _, c := range []Choices{{Model: "a.toml", Text: &life, Cells: new("B2,J9")}, {Model: "b.toml", Text: &sir}} {
+	for _, c := range []Choices{
+		{Model: "a.toml", Text: new("# mine\n" + life), Cells: new("B2,B3,B4,J9"), Set: set{"BIRTH#": 2}, Rows: 12},
+		{Rule: "B36/S23", Pattern: "glider", Edges: "wrap"},
+		{Model: "ising", Set: set{"TEMPERATURE": 1.5}},
+		{Model: "tank.toml", Text: new(tank), Set: set{"delay": 3}, DT: new(0.5)},
+	} {
 		for _, format := range []string{"xlsx", source} {
 			var s Session
 			var saved File
 			request, _ := json.Marshal(DownloadRequest{Choices: c, Format: format})
-			kept := s.Do(t.Context(), "Download", request, Host{
+			d := s.Do(t.Context(), "Download", request, Host{
 				Terms: message.Option.String, Progress: func(string, int, int) {},
 				Deliver: func(name string, data []byte) { saved = file(name, string(data)) },
 			}).Value.(Download)
-			back, failure := try[Opened](t, &s, "Open", Choices{}, saved)
-			if kept.KeepsText != reflect.DeepEqual(back.Choices.Text, c.Text) {
-				t.Errorf("%s: %+v gives back the text %v", saved.Name, kept, back.Choices.Text)
-			}
-			if failure != nil && !strings.Contains(failure.Message, "the model's own file") {
-				t.Errorf("%s: %s", saved.Name, failure.Message)
-			}
-			if kept.KeepsStart && c.Cells != nil {
-				load(t, &s, back.Choices)
-				if got := *do[Choices](t, &s, "Draw", Stroke{Cells: []int{0}}).Cells; got != "A1,"+*c.Cells {
-					t.Errorf("%s gives back the start %s", saved.Name, got)
-				}
+			load(t, &s, c)
+			want := charts(t, &s)[0].Lines[0].Points
+			load(t, &s, do[Opened](t, &s, "Open", Choices{}, saved).Choices)
+			if got := charts(t, &s)[0].Lines[0].Points; !d.Keeps || !slices.Equal(got, want) {
+				t.Errorf("%s gives the line %v, want %v", saved.Name, got, want)
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package interactive
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
@@ -72,7 +71,7 @@ func settleNames(m library.Contents, c Choices) Choices {
 func sliderName(m library.Contents, spelling string) string {
 	if m.Board != nil {
 		if v, entry, err := m.Board.Model.Input(spelling); err == nil {
-			return entryName(v, entry)
+			return v.EntryName(entry)
 		}
 	} else if input, err := m.Plain.Input(spelling); err == nil {
 		for v, constant := range plainInputs(m.Plain.Model) {
@@ -84,18 +83,11 @@ func sliderName(m library.Contents, spelling string) string {
 	return ""
 }
 
-func entryName(v *system.Var, entry int) string {
-	if v.Kind == system.Table {
-		return fmt.Sprintf("%s[%d]", v.Name, entry)
-	}
-	return v.Name
-}
-
 func boardConstants(m *automaton.Model) map[string]float64 {
 	values := map[string]float64{}
 	for _, v := range m.Of(system.Constant, system.Table) {
 		for i, value := range v.Values {
-			values[entryName(v, i)] = value
+			values[v.EntryName(i)] = value
 		}
 	}
 	return values

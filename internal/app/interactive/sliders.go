@@ -85,7 +85,7 @@ func boardSliders(ctx context.Context, own sim.Setup) (sliders []Constant) {
 			if value > 0 && v.Max > max(1, 100*value) {
 				bounded.Max = math.Inf(1)
 			}
-			c := sliderOf(bounded, entryName(v, i), value)
+			c := sliderOf(bounded, v.EntryName(i), value)
 			if v.Kind == system.Table {
 				c.Table = v.Name
 			} else if v.Min != 0 && (c.Min == 0 || c.Max == 0) && !runsAtZero(c.Name) {

@@ -28,8 +28,7 @@ export function downloads(state: ModelState, live: Engine, background: Engine) {
     const { value: answer, error } = await resultOf(background.run("Download", request));
     if (!answer) return state.set({ outcome: { error } });
     const { value, files } = answer;
-    if (value.keepsText) state.keep({ text: choices.text });
-    if (value.keepsStart) state.keep({ cells: choices.cells });
+    if (value.keeps) state.keep(choices);
     state.set({ outcome: { value: value.notes }, command: state.now.choices === choices ? value.command : undefined });
     files.forEach(save);
   }
@@ -44,7 +43,7 @@ export function downloads(state: ModelState, live: Engine, background: Engine) {
     } catch {
       if (!(await showLink(link))) return;
     }
-    state.keep({ text: choices.text, cells: choices.cells });
+    state.keep(choices);
     state.set({ outcome: { value: ["a link with these choices is on the clipboard"] } });
   }
 

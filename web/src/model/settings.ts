@@ -154,8 +154,8 @@ export function runSettings(state: ModelState): HTMLElement {
   );
   const seed = div(
     "row",
-    numberField(state, "Seed", "seed", () => 0),
-    button("Next seed", () => state.change({ seed: (state.now.choices.seed ?? 0) + 1 })),
+    numberField(state, "Seed", "seed", (model) => model.seed),
+    button("Next seed", () => state.change({ seed: (state.now.choices.seed ?? state.now.model?.seed ?? 0) + 1 })),
   );
   follow(state, (choices, model) => {
     // A link may open on a clock that gives no model.
@@ -165,7 +165,7 @@ export function runSettings(state: ModelState): HTMLElement {
     board.hidden = !clock.hidden || !mayHaveBoard;
     symbols.hidden = choices.patternFile === undefined;
     share.hidden = choices.random === undefined;
-    seed.hidden = !model?.chance && !choices.seed;
+    seed.hidden = !model?.chance && choices.seed === undefined;
   });
   return div("stack", board, clock, seed);
 }

@@ -131,8 +131,8 @@ export class ModelState extends Store<State> {
   }
 
   /** Notes that the user has a copy of some work, so that it needs no warning. */
-  keep(work: Work): void {
-    this.set({ kept: { ...this.now.kept, ...work } });
+  keep(kept: Work): void {
+    this.set({ kept });
   }
 
   wouldLose(next: Choices): string | undefined {

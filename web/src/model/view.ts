@@ -26,7 +26,7 @@ async function open(state: ModelState, engine: Engine, files: Brought[]): Promis
   if (!answer) return state.set({ outcome: { error } });
   const { choices, notes, isModel } = answer.value;
   if (!(await state.replace({ choices, pick: isModel ? "" : pick }))) return;
-  if (isModel) state.keep({ text: choices.text, cells: choices.cells });
+  if (isModel) state.keep(choices);
   state.set({ outcome: { value: notes } });
 }
 
