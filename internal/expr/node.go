@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Op says what a Node does.
@@ -264,8 +265,18 @@ func Errorf(pos int, format string, args ...any) *Error {
 // space is an underscore, and # is the word NUMBER, so BIRTH#, Birth # and
 // BIRTH_NUMBER are one.
 func Key(name string) string {
-	words := strings.FieldsFunc(strings.ReplaceAll(name, "#", "_NUMBER_"), func(r rune) bool { return r == '_' || unicode.IsSpace(r) })
-	return strings.ToUpper(strings.Join(words, "_"))
+	key, afterGap := make([]byte, 0, 64), false
+	for _, r := range strings.ReplaceAll(name, "#", "_NUMBER_") {
+		isGap := r == '_' || unicode.IsSpace(r)
+		if !isGap && afterGap && len(key) > 0 {
+			key = append(key, '_')
+		}
+		if !isGap {
+			key = utf8.AppendRune(key, unicode.ToUpper(r))
+		}
+		afterGap = isGap
+	}
+	return string(key)
 }
 
 // Format writes a number in the fewest digits that read back the same.

@@ -36,7 +36,7 @@ visit("a slider redraws the charts as it moves, with the first run behind", asyn
 
   await v.list("Method").selectOption("RK4");
   await v.enter("DT", "0.5");
-  await v.slider("Time").fill("20");
+  await v.enter("Time", "10");
   await v.page.locator('.diagram [data-variable="Infected"]').click();
   await v.sees("The stock Infected, at time 10");
   const command = await v.page.locator(".command").innerText();

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"runtime/debug"
 	"syscall/js"
 	"time"
 
@@ -19,6 +20,9 @@ import (
 const slice = 250 * time.Millisecond
 
 func main() {
+	// With one thread, the program waits for each collection of garbage.
+	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(2 << 30)
 	var session interactive.Session
 	js.Global().Set("lifesheet", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		job, request, host := args[0].String(), args[1].String(), hostOf(args[2])

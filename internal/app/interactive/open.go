@@ -39,12 +39,16 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 	if err == nil && file.IsWorkbook() {
 		return s.openWorkbook(ctx, file, old)
 	}
-	_, err = s.build(ctx, Choices{Model: name})
+	asModel := Choices{Model: name}
+	if err == nil {
+		asModel.Text = &file.Text
+	}
+	_, err = s.buildOrReuse(ctx, asModel) // so that Load need not build it again
 	switch namedAsModel := slices.Contains(modelEndings, strings.ToLower(path.Ext(name))); {
 	case err == nil, namedAsModel && lineOf(err) > 0: // the user can mend the text
-		opened := Opened{Choices: Choices{Model: name, Text: &file.Text}, IsModel: true}
+		opened := Opened{Choices: asModel, IsModel: true}
 		if !file.Note.IsZero() {
-			opened.Notes = append(opened.Notes, file.Note.String())
+			opened.Notes = append(opened.Notes, file.Note.In(s.host.Terms))
 		}
 		return opened, nil
 	case namedAsModel:

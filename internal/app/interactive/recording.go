@@ -26,8 +26,9 @@ type recording struct {
 	run     *plain.Run
 	done    int // the last step that is recorded, or -1
 	failure error
-	// plan is kept once the run has ended.
-	plan []chart.Chart
+	// plan was made when so many steps were done.
+	plan      []chart.Chart
+	plannedAt int
 }
 
 func newRecording(m *plain.Model) *recording {
@@ -59,19 +60,17 @@ func (r *recording) resume(ctx context.Context, host Host) {
 	}
 }
 
+// charts plans them again whenever the run has doubled, and at its end.
 func (r *recording) charts() []chart.Chart {
-	if r.plan != nil {
+	if r.plan != nil && (r.done == r.plannedAt || r.unfinished() && r.done < 2*r.plannedAt) {
 		return r.plan
 	}
 	extents := make([]chart.Extent, len(r.model.Vars))
 	for _, v := range r.model.Variables() {
 		extents[v.Slot] = extentOf(r.Curve(v.Slot))
 	}
-	plan := chart.Plan(r.model, extents)
-	if !r.unfinished() {
-		r.plan = plan
-	}
-	return plan
+	r.plan, r.plannedAt = chart.Plan(r.model, extents), r.done
+	return r.plan
 }
 
 func extentOf(points []draft.Point) chart.Extent {

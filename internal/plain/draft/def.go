@@ -152,7 +152,8 @@ var closeUp = strings.NewReplacer("_[_", "[", "_[", "[", "[_", "[", "_]_", "]", 
 // Key gives the form in which two names are the same, subscripts included.
 func Key(name string) string {
 	k := expr.Key(name)
-	if strings.Contains(k, "[") {
+	// Most elements have no space to take out, and a large array has many.
+	if i := strings.IndexByte(k, '['); i >= 0 && (strings.Contains(k[max(i-1, 0):], "_") || strings.ContainsAny(k[:i], ",]")) {
 		return closeUp.Replace(k)
 	}
 	return k
