@@ -169,7 +169,7 @@ var levels = [][]string{
 	{"classroom", "compare", "sweep"},
 	{"request"},
 	{"workbook", "explain"},
-	{"layout"},
+	{"analysis", "layout"},
 	{"modelfile", "diagram", "picture"},
 	{"board", "plain"},
 	{"sheet", "input", "files"},

@@ -216,6 +216,20 @@ const (
 	ConveyorSteps = 5_000
 )
 
+// Limits on the search for feedback loops.
+const (
+	// Loops counts those that are listed. Past it, only the strongest are.
+	Loops = 1_000
+	// LoopVariables counts the variables that change, with the hidden ones.
+	LoopVariables = 20_000
+	// LoopTerms counts the terms of each equation once for each of its inputs.
+	LoopTerms = 3_000_000
+	// LoopWork counts the terms that are calculated in a run, and LoopShares the
+	// shares that are kept. Past either, evenly spaced steps are scored.
+	LoopWork   = 200_000_000
+	LoopShares = 2_000_000
+)
+
 // Limits on an XMILE file that is read.
 const (
 	// XMLElements counts its elements, and XMLDepth is how deep they may nest.

@@ -119,6 +119,9 @@ func (m *Model) IsMidpoint() bool {
 func (b *builder) integrate() {
 	moving := slices.DeleteFunc(b.Of(system.Stock), func(v *system.Var) bool { return b.rates[v.Slot] == nil })
 	rates, sums, before := maps.Clone(b.rates), maps.Clone(b.rates), b.used()
+	for _, stock := range moving {
+		b.Details[stock.Slot].Rate = withoutHeld(rates[stock.Slot])
+	}
 	later, total := b.laterStages()
 	if total == 0 {
 		clear(sums)

@@ -79,6 +79,8 @@ type Detail struct {
 	Graph *draft.Graph // of a Table
 	// Inflows and Outflows are the slots of a stock's flows.
 	Inflows, Outflows []int
+	// Rate is what flows into a stock less what flows out, or nil if nothing does.
+	Rate *expr.Node
 	// Stage is 2, 3 or 4 for a variable of that stage of Runge-Kutta, and otherwise 0.
 	Stage int
 	// stages has the slots of the variable's copies for the later stages, by Stage.

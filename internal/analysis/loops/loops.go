@@ -1,0 +1,241 @@
+// Package loops finds a plain model's feedback loops, and gives each one's share
+// of the behavior at every step, by the method Loops That Matter (Schoenberg,
+// Davidsen and Eberlein 2020, as corrected in 2023). It knows no file format and
+// no spreadsheet.
+package loops
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/system"
+)
+
+// Sign is the set of signs that a link or a loop has in a run.
+type Sign uint8
+
+// The signs. A Positive loop reinforces, and a Negative one balances.
+const (
+	NeverActs Sign = iota
+	Positive
+	Negative
+	Changes
+)
+
+func (s Sign) String() string { return [...]string{"never acts", "+", "-", "changes"}[s] }
+
+// Polarity is the word for a loop of this sign.
+func (s Sign) Polarity() string {
+	return [...]string{"never acts", "reinforcing", "balancing", "changes sign"}[s]
+}
+
+// SignOf gives the sign of a score or a share.
+func SignOf(score float64) Sign {
+	switch {
+	case score > 0:
+		return Positive
+	case score < 0:
+		return Negative
+	}
+	return NeverActs
+}
+
+// Result is the feedback in one run. Its shares are those of the steps that start at Times.
+type Result struct {
+	// Times has the start of every Stride-th step. Stride is 1 unless the run is very large.
+	Times  []float64
+	Stride int
+	// Loops are in the order of their mean shares, so those that never act come last.
+	Loops []*Loop
+	// Groups has first those in which the most loops act.
+	Groups []*Group
+	// Links leaves out those from a graphical function, and to an initial value.
+	Links []Link
+	// Complete is false if a loop that acts may be missing, so that the shares are
+	// of those found. Exhaustive is true if none is missing that could act in any run.
+	Complete, Exhaustive bool
+	// Terms are the arithmetic of one step. Each reads only those before it.
+	Terms []Term
+
+	scorer *scorer
+}
+
+// Loop is a closed path through the author's variables.
+type Loop struct {
+	// Name is R or B, for the sign that has most of its share, or U if it never
+	// acts, and then its rank. Key depends only on the path, and not on the run.
+	Name, Key string
+	Polarity  Sign
+	// Variables starts at a stock if there is one. The last acts on the first.
+	Variables []string
+	// Shares are from -1 to 1, and Mean is the mean of their sizes.
+	Shares []float64
+	Mean   float64
+	Group  *Group
+	Term   int // of its share
+}
+
+// Group is the loops among stocks that all reach each other. The sizes of their
+// shares add up to 1, or to 0 while none acts.
+type Group struct {
+	Loops  []*Loop // in the order of Result.Loops
+	Phases []Phase
+	Term   int // of the sum of the sizes of its loops' scores
+
+	unscored []bool // by time, whether an equation fails with one input moved
+}
+
+// Link is the effect of one of the author's variables on another.
+type Link struct {
+	From, To string
+	Sign     Sign
+	// Delayed is true if it acts only through a smooth, a delay or a conveyor.
+	Delayed bool
+}
+
+// Find runs a model and scores its loops. progress may be nil.
+func Find(ctx context.Context, m *plain.Model, progress func(done, total int)) (*Result, error) {
+	s, err := newScorer(m)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Times: []float64{}, scorer: s}
+	groups := s.groups()
+	var cycles []cycle
+	cycles, r.Exhaustive = allCycles(s.links, groups)
+	r.Complete = r.Exhaustive
+	if !r.Exhaustive {
+		if cycles, r.Complete, err = s.search(ctx, groups, progress); err != nil {
+			return nil, err
+		}
+	}
+	r.Complete = r.Complete && !s.missesDelayTime
+	r.addLoops(cycles, groups)
+	if err := r.score(ctx, progress); err != nil {
+		return nil, err
+	}
+	r.rank()
+	r.addLinks()
+	return r, nil
+}
+
+// addLoops makes the terms of the loops' scores and shares.
+func (r *Result) addLoops(cycles []cycle, groups []int) {
+	s := r.scorer
+	members := map[int][]cycle{}
+	for _, c := range cycles {
+		id := groups[c[0].from]
+		members[id] = append(members[id], s.fromStock(c))
+	}
+	for id := range groups {
+		if members[id] == nil {
+			continue
+		}
+		total, shares := s.addShares(members[id])
+		group := &Group{Term: total}
+		r.Groups = append(r.Groups, group)
+		for i, c := range members[id] {
+			r.Loops = append(r.Loops, &Loop{Key: s.key(c), Variables: s.path(c), Shares: []float64{}, Group: group, Term: shares[i]})
+		}
+	}
+	r.Terms = s.terms
+}
+
+func (r *Result) score(ctx context.Context, progress func(done, total int)) error {
+	s := r.scorer
+	r.Stride = s.stride(len(r.Loops))
+	return s.each(ctx, r.Stride, progress, func(step int, values []float64) error {
+		r.Times = append(r.Times, s.model.Clock.Time(step))
+		s.noteSigns(values)
+		for _, g := range r.Groups {
+			g.unscored = append(g.unscored, math.IsNaN(values[g.Term]))
+		}
+		for _, l := range r.Loops {
+			share := values[l.Term]
+			if math.IsNaN(share) {
+				share = 0
+			}
+			l.Shares = append(l.Shares, share)
+			l.Polarity |= SignOf(share)
+		}
+		return nil
+	})
+}
+
+// Each runs the model again, and gives the values of the Terms at each of the
+// Times. That of a term that fails is NaN.
+func (r *Result) Each(ctx context.Context, visit func(step int, values []float64) error) error {
+	return r.scorer.each(ctx, r.Stride, nil, visit)
+}
+
+// rank sorts and names the loops, and finds the phases.
+func (r *Result) rank() {
+	letters := map[*Loop]string{}
+	for _, l := range r.Loops {
+		net := 0.0
+		for _, share := range l.Shares {
+			net += share
+			l.Mean += math.Abs(share) / float64(len(l.Shares))
+		}
+		switch {
+		case l.Polarity == NeverActs:
+			letters[l] = "U"
+		case net > 0:
+			letters[l] = "R"
+		default:
+			letters[l] = "B"
+		}
+	}
+	slices.SortStableFunc(r.Loops, func(a, b *Loop) int {
+		return cmp.Or(cmp.Compare(b.Mean, a.Mean), len(a.Variables)-len(b.Variables))
+	})
+	counts := map[string]int{}
+	for _, l := range r.Loops {
+		counts[letters[l]]++
+		l.Name = letters[l] + strconv.Itoa(counts[letters[l]])
+		l.Group.Loops = append(l.Group.Loops, l)
+	}
+	slices.SortStableFunc(r.Groups, func(a, b *Group) int { return len(Acting(b.Loops)) - len(Acting(a.Loops)) })
+	for _, g := range r.Groups {
+		g.Phases = r.phases(g)
+	}
+}
+
+// Acting gives those of some loops, in the order of a Result, that act at some time.
+func Acting(loops []*Loop) []*Loop {
+	if i := slices.IndexFunc(loops, func(l *Loop) bool { return l.Polarity == NeverActs }); i >= 0 {
+		return loops[:i]
+	}
+	return loops
+}
+
+// addLinks gives the links as a diagram has them, where a conveyor acts on its outflows.
+func (r *Result) addLinks() {
+	m := r.scorer.model
+	places := map[[2]int]int{}
+	for _, l := range r.scorer.links {
+		from, sign := l.from, l.sign
+		switch {
+		case l.conveyor != system.None:
+			from = l.conveyor
+		case slices.Contains(m.Details[l.to].Inflows, from):
+			sign |= Positive
+		case slices.Contains(m.Details[l.to].Outflows, from):
+			sign |= Negative
+		}
+		ends := [2]int{from, l.to}
+		if _, seen := places[ends]; !seen {
+			places[ends] = len(r.Links)
+			r.Links = append(r.Links, Link{From: m.Vars[from].Name, To: m.Vars[l.to].Name, Delayed: l.delayed})
+		}
+		r.Links[places[ends]].Sign |= sign
+	}
+}
+
+// Path writes a loop from its first variable back to that.
+func (l *Loop) Path() string { return strings.Join(l.Variables, " → ") + " → " + l.Variables[0] }

@@ -1,0 +1,147 @@
+package loops
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lifesheet/lifesheet/internal/message"
+)
+
+// Phase is a span of time in which one loop of a group leads, with one sign.
+type Phase struct {
+	From, To float64
+	// Leader is nil while no loop acts, and while the loops are Unscored because
+	// an equation fails with only one of its inputs moved.
+	Leader   *Loop
+	Sign     Sign
+	Unscored bool
+}
+
+// Leader gives the loop with the largest share at one of the Times, or nil if none acts.
+func (g *Group) Leader(i int) *Loop {
+	largest := 0.0
+	for _, l := range g.Loops {
+		largest = max(largest, math.Abs(l.Shares[i]))
+	}
+	if largest == 0 {
+		return nil
+	}
+	return g.Loops[slices.IndexFunc(g.Loops, func(l *Loop) bool { return math.Abs(l.Shares[i]) >= largest*(1-Tie) })]
+}
+
+func (r *Result) phases(g *Group) (phases []Phase) {
+	clock := r.scorer.model.Clock
+	for i, time := range r.Times {
+		p := Phase{From: time, Leader: g.Leader(i), Unscored: g.unscored[i]}
+		if p.Leader != nil {
+			p.Sign = SignOf(p.Leader.Shares[i])
+		}
+		last := len(phases) - 1
+		if last < 0 || phases[last].Leader != p.Leader || phases[last].Sign != p.Sign || phases[last].Unscored != p.Unscored {
+			phases = append(phases, p)
+		}
+		phases[len(phases)-1].To = clock.Time(min((i+1)*r.Stride, clock.Steps()))
+	}
+	return phases
+}
+
+// Summary says in a sentence or two what loops there are.
+func (r *Result) Summary() string {
+	acting := Acting(r.Loops)
+	idle := len(r.Loops) - len(acting)
+	switch {
+	case len(r.Loops) == 0 && r.Exhaustive && r.Complete:
+		return "The model has no feedback loop: nothing in it acts back on itself."
+	case len(r.Times) == 0:
+		return "The run has no steps, so no loop acts."
+	case len(acting) == 0 && (!r.Complete || slices.ContainsFunc(r.Groups, (*Group).hasUnscored)):
+		return "No feedback loop was found to act in this run."
+	case len(acting) == 0:
+		return "No feedback loop acts in this run: the model is at equilibrium, or each loop has a part that never changes."
+	}
+	text := message.Count(len(acting), "feedback loop") + verb(len(acting), " act") + " in this run."
+	if idle > 0 {
+		text += " " + message.Number(idle) + " more" + verb(idle, " never act") + "."
+	}
+	return text
+}
+
+func (g *Group) hasUnscored() bool { return slices.Contains(g.unscored, true) }
+
+func verb(count int, plural string) string {
+	if count == 1 {
+		return plural + "s"
+	}
+	return plural
+}
+
+// Cautions are sentences on what the result leaves out.
+func (r *Result) Cautions() (sentences []string) {
+	switch {
+	case r.scorer.missesDelayTime:
+		sentences = append(sentences, "The list may not be complete: it has no loop that acts by changing the length of a fixed delay.")
+	case !r.Complete:
+		sentences = append(sentences, "The list is not complete: there are too many loops, so the shares are among the strongest found.")
+	}
+	if r.Stride > 1 {
+		sentences = append(sentences, fmt.Sprintf("The run is large, so one step in %s is scored.", message.Number(r.Stride)))
+	}
+	return sentences
+}
+
+// Story tells which loop leads when, a sentence at a time. It is kept short, and says what it skips.
+func (r *Result) Story() []string {
+	const mostGroups = 4
+	story := append([]string{r.Summary()}, r.Cautions()...)
+	groups := slices.DeleteFunc(slices.Clone(r.Groups), func(g *Group) bool { return len(Acting(g.Loops)) == 0 && !g.hasUnscored() })
+	if len(groups) > 1 {
+		story = append(story, fmt.Sprintf("They form %s groups with no feedback between them, and each has its own leader.",
+			message.Number(len(groups))))
+	}
+	for i, g := range groups {
+		if i == mostGroups {
+			return append(story, "That leaves "+message.Count(len(groups)-i, "more group")+".")
+		}
+		if len(groups) > 1 {
+			story = append(story, "Around "+g.Name()+":")
+		}
+		story = append(story, r.tell(g)...)
+	}
+	return story
+}
+
+// Name gives the variable at which a group's strongest loop starts.
+func (g *Group) Name() string { return g.Loops[0].Variables[0] }
+
+func (r *Result) tell(g *Group) (sentences []string) {
+	const mostPhases = 8
+	clock := r.scorer.model.Clock
+	told := map[*Loop]bool{}
+	for i, p := range g.Phases {
+		if i == mostPhases {
+			return append(sentences, "The rest of the run has "+message.Count(len(g.Phases)-i, "more phase")+".")
+		}
+		span := fmt.Sprintf("From time %s to %s", clock.Brief(p.From), clock.Brief(p.To))
+		what := "no loop acts."
+		switch {
+		case p.Unscored:
+			what = "the loops have no scores, since an equation fails when only one of its inputs moves."
+		case told[p.Leader]:
+			what = fmt.Sprintf("%s leads again, and is %s.", p.Leader.Name, p.Sign.Polarity())
+		case p.Leader != nil:
+			what = fmt.Sprintf("%s leads, and is %s: %s.", p.Leader.Name, p.Sign.Polarity(), p.Leader.Path())
+			told[p.Leader] = true
+		}
+		sentences = append(sentences, span+", "+what)
+	}
+	return sentences
+}
+
+// Foremost gives at most so many loops for a chart, from the groups with the most.
+func (r *Result) Foremost(most int) (loops []*Loop) {
+	for _, g := range r.Groups {
+		loops = append(loops, Acting(g.Loops)...)
+	}
+	return loops[:min(most, len(loops))]
+}
