@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/analysis/loops"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/explain"
@@ -96,6 +97,17 @@ func (c Contents) OwnFile() (name, text string, notes []message.Text, err error)
 		notes = append(notes, message.New(note, name, message.Some(leftOut, 9)))
 	}
 	return name, text, notes, err
+}
+
+// Loops runs a plain model, and scores its feedback loops.
+func (c Contents) Loops(ctx context.Context, progress func(done, total int)) (*loops.Result, error) {
+	switch {
+	case c.Board != nil:
+		return nil, fmt.Errorf("loops are found in plain models, such as sir, and %s is a board model", c.System.Name)
+	case c.Plain == nil:
+		return nil, ErrEmpty
+	}
+	return loops.Find(ctx, c.Plain.Model, progress)
 }
 
 // These options are not a field of the same name in model.Options.

@@ -1,0 +1,78 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lifesheet/lifesheet/internal/analysis/loops"
+	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain"
+)
+
+// mostLoops is the length of a printed list. JSON has them all.
+const mostLoops = 20
+
+// Loops writes the story of a run's feedback, and then lists the loops that act.
+func Loops(w io.Writer, m *plain.Model, r *loops.Result) error {
+	lines := append([]string{m.Title + ": " + m.Clock.String(), ""}, r.Story()...)
+	lines = append(lines, listLoops(loops.Acting(r.Loops), func(l *loops.Loop) string {
+		var spans []string
+		for _, p := range l.Group.Phases {
+			if p.Leader == l {
+				spans = append(spans, m.Clock.Brief(p.From)+" to "+m.Clock.Brief(p.To))
+			}
+		}
+		leads := "never leads"
+		if spans != nil {
+			leads = "leads from " + message.Some(spans, 4)
+		}
+		return fmt.Sprintf("%s, mean share %.1f%%, %s", l.Polarity.Polarity(), 100*l.Mean, leads)
+	})...)
+	return writeLines(w, lines)
+}
+
+// LoopsAt ranks the loops in the step that starts nearest a time. The stop time has the last step.
+func LoopsAt(w io.Writer, m *plain.Model, r *loops.Result, time float64) error {
+	clock := m.Clock
+	step, ok := clock.StepAt(time)
+	if !ok || len(r.Times) == 0 {
+		return fmt.Errorf("there is no step at time %s; the run goes from %s to %s",
+			clock.Brief(time), clock.Brief(clock.Start), clock.Brief(clock.Time(clock.Steps())))
+	}
+	i := min(step/r.Stride, len(r.Times)-1)
+	ranked := slices.DeleteFunc(slices.Clone(r.Loops), func(l *loops.Loop) bool { return l.Shares[i] == 0 })
+	slices.SortStableFunc(ranked, func(a, b *loops.Loop) int {
+		return cmp.Or(slices.Index(r.Groups, a.Group)-slices.Index(r.Groups, b.Group),
+			cmp.Compare(math.Abs(b.Shares[i]), math.Abs(a.Shares[i])))
+	})
+	heading := fmt.Sprintf("In the step from time %s to %s, the loops with a share are %s of %s.",
+		clock.Brief(r.Times[i]), clock.Brief(r.Times[i]+clock.DT), message.Number(len(ranked)), message.Number(len(r.Loops)))
+	lines := append([]string{heading}, r.Cautions()...)
+	lines = append(lines, listLoops(ranked, func(l *loops.Loop) string {
+		text := fmt.Sprintf("%.1f%%, %s", 100*math.Abs(l.Shares[i]), loops.SignOf(l.Shares[i]).Polarity())
+		if l.Group != ranked[0].Group || l.Group != ranked[len(ranked)-1].Group {
+			text += ", among the loops around " + l.Group.Name()
+		}
+		return text
+	})...)
+	return writeLines(w, lines)
+}
+
+func listLoops(all []*loops.Loop, describe func(*loops.Loop) string) (lines []string) {
+	for i, l := range all {
+		if i == mostLoops {
+			return append(lines, "", "JSON has the other "+message.Count(len(all)-i, "loop")+".")
+		}
+		lines = append(lines, "", fmt.Sprintf("%-4s %s", l.Name, describe(l)), "     "+l.Path())
+	}
+	return lines
+}
+
+func writeLines(w io.Writer, lines []string) error {
+	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	return err
+}
