@@ -16,14 +16,15 @@ func (s *scorer) stride(loops int) int {
 }
 
 // each runs the model, and works out the terms for every stride-th step.
-func (s *scorer) each(ctx context.Context, stride int, progress func(done, total int), visit func(int, []float64) error) error {
+func (s *scorer) each(ctx context.Context, stride int, progress func(done, total int), visit func(int, []float64)) error {
+	if s.still != nil && s.terms == nil { // a large run has been made already, and has nothing to score
+		return nil
+	}
 	size := len(s.model.Vars) + len(s.delayed)
 	e := &env{scorer: s, start: make([]float64, size), end: make([]float64, size), values: make([]float64, len(s.terms))}
 	return s.model.Each(ctx, func(run *plain.Run) error {
 		step := run.Step()
-		if progress != nil && step%32 == 0 {
-			progress(step, s.model.Clock.Steps())
-		}
+		s.report(run, progress)
 		endsScored := step > 0 && (step-1)%stride == 0
 		if !endsScored && step%stride != 0 {
 			return nil
@@ -33,12 +34,18 @@ func (s *scorer) each(ctx context.Context, stride int, progress func(done, total
 		for call, place := range s.delayed {
 			e.end[place] = orNaN(run.Eval(call))
 		}
-		if !endsScored {
-			return nil
+		if endsScored {
+			e.calculate()
+			visit(step-1, e.values)
 		}
-		e.calculate()
-		return visit(step-1, e.values)
+		return nil
 	})
+}
+
+func (s *scorer) report(run *plain.Run, progress func(done, total int)) {
+	if progress != nil && run.Step()%32 == 0 {
+		progress(run.Step(), s.model.Clock.Steps())
+	}
 }
 
 func orNaN(x float64, err error) float64 {

@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -20,6 +21,7 @@ type scorer struct {
 	work  int // the size of all the terms
 
 	moves   map[int]bool // whether it can change in a run
+	still   []bool       // whether it does not in this run; nil unless the model is too large to score whole
 	changes map[int]*expr.Node
 	into    map[int][]*link
 	// delayed has the calls of plain.Earlier, each with its place after the variables in a frame.
@@ -41,10 +43,15 @@ var errTooLarge = limit.Errorf("the model is too large to find its loops; the li
 	"and %s terms when each equation is written once for each of its inputs",
 	message.Number(limit.LoopVariables), message.Number(limit.LoopTerms))
 
-func newScorer(m *plain.Model) (*scorer, error) {
+func newScorer(ctx context.Context, m *plain.Model, progress func(done, total int)) (*scorer, error) {
 	s := &scorer{model: m, changes: map[int]*expr.Node{}, into: map[int][]*link{}, delayed: map[*expr.Node]int{}}
-	if terms := s.survey(); terms > limit.LoopTerms || len(s.moves) > limit.LoopVariables {
-		return nil, errTooLarge
+	if !s.survey() {
+		if err := s.findStill(ctx, progress); err != nil {
+			return nil, err
+		}
+		if !s.survey() {
+			return nil, errTooLarge
+		}
 	}
 	for _, v := range m.Variables() {
 		s.links = append(s.links, s.linksInto(v)...)
@@ -63,9 +70,9 @@ func (s *scorer) equation(v *system.Var) *expr.Node {
 	return v.Eq
 }
 
-// survey finds what can change, and counts the terms that scoring will take.
-func (s *scorer) survey() (terms int) {
-	m := s.model
+// survey finds what can change, and reports whether scoring it is within the limits.
+func (s *scorer) survey() bool {
+	m, terms := s.model, 0
 	movers := []int{plain.Step}
 	readers := map[int][]int{}
 	following := m.FollowingStocks()
@@ -78,7 +85,7 @@ func (s *scorer) survey() (terms int) {
 		if v.Kind == system.Stock {
 			movers = append(movers, v.Slot)
 		}
-		read := inputs(eq)
+		read := s.inputs(eq)
 		terms += len(read) * eq.Size()
 		for _, input := range read {
 			readers[sourceOf(input)] = append(readers[sourceOf(input)], v.Slot)
@@ -93,20 +100,40 @@ func (s *scorer) survey() (terms int) {
 		}
 	}
 	s.moves = system.Reach(movers, func(slot int) []int { return readers[slot] })
-	return terms
+	return terms <= limit.LoopTerms && len(s.moves) <= limit.LoopVariables
+}
+
+// findStill runs the model, to see which variables keep their first values.
+func (s *scorer) findStill(ctx context.Context, progress func(done, total int)) error {
+	var first []float64
+	s.still = slices.Repeat([]bool{true}, len(s.model.Vars))
+	return s.model.Each(ctx, func(run *plain.Run) error {
+		s.report(run, progress)
+		if first == nil {
+			first = slices.Clone(run.Values)
+		}
+		for slot, x := range run.Values {
+			s.still[slot] = s.still[slot] && x == first[slot]
+		}
+		return nil
+	})
 }
 
 // linksInto gives a link from each of the author's variables that acts on v,
 // directly or through hidden ones. Of several such paths, the strongest counts.
 func (s *scorer) linksInto(v *system.Var) []*link {
-	if known, seen := s.into[v.Slot]; seen || s.equation(v) == nil {
+	if known, seen := s.into[v.Slot]; seen {
 		return known
 	}
 	s.into[v.Slot] = nil // which leaves out a loop among hidden variables
+	read := s.inputs(s.equation(v))
+	if len(read) == 0 {
+		return nil
+	}
 	var found []*link
 	bySource := map[int]*link{}
 	e := s.effectOn(v)
-	for _, input := range inputs(e.eq) {
+	for _, input := range read {
 		for _, path := range s.pathsThrough(input, e) {
 			l := bySource[path.from]
 			if l == nil {

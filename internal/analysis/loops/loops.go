@@ -54,7 +54,8 @@ type Result struct {
 	Loops []*Loop
 	// Groups has first those in which the most loops act.
 	Groups []*Group
-	// Links leaves out those from a graphical function, and to an initial value.
+	// Links leaves out those from a graphical function, and to an initial value. In
+	// a very large model, it also leaves out those from a variable that never changes.
 	Links []Link
 	// Complete is false if a loop that acts may be missing, so that the shares are
 	// of those found. Exhaustive is true if none is missing that could act in any run.
@@ -86,8 +87,9 @@ type Group struct {
 	Loops  []*Loop // in the order of Result.Loops
 	Phases []Phase
 	Term   int // of the sum of the sizes of its loops' scores
-
-	unscored []bool // by time, whether an equation fails with one input moved
+	// Unscored says for each of the Times whether an equation fails with only one
+	// of its inputs moved. The shares are then 0.
+	Unscored []bool
 }
 
 // Link is the effect of one of the author's variables on another.
@@ -100,7 +102,7 @@ type Link struct {
 
 // Find runs a model and scores its loops. progress may be nil.
 func Find(ctx context.Context, m *plain.Model, progress func(done, total int)) (*Result, error) {
-	s, err := newScorer(m)
+	s, err := newScorer(ctx, m, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +117,7 @@ func Find(ctx context.Context, m *plain.Model, progress func(done, total int)) (
 		}
 	}
 	r.Complete = r.Complete && !s.missesDelayTime
+	r.Exhaustive = r.Exhaustive && r.Complete && s.still == nil
 	r.addLoops(cycles, groups)
 	if err := r.score(ctx, progress); err != nil {
 		return nil, err
@@ -149,11 +152,13 @@ func (r *Result) addLoops(cycles []cycle, groups []int) {
 func (r *Result) score(ctx context.Context, progress func(done, total int)) error {
 	s := r.scorer
 	r.Stride = s.stride(len(r.Loops))
-	return s.each(ctx, r.Stride, progress, func(step int, values []float64) error {
+	for step := 0; step < s.model.Clock.Steps(); step += r.Stride {
 		r.Times = append(r.Times, s.model.Clock.Time(step))
+	}
+	return s.each(ctx, r.Stride, progress, func(_ int, values []float64) {
 		s.noteSigns(values)
 		for _, g := range r.Groups {
-			g.unscored = append(g.unscored, math.IsNaN(values[g.Term]))
+			g.Unscored = append(g.Unscored, math.IsNaN(values[g.Term]))
 		}
 		for _, l := range r.Loops {
 			share := values[l.Term]
@@ -163,13 +168,12 @@ func (r *Result) score(ctx context.Context, progress func(done, total int)) erro
 			l.Shares = append(l.Shares, share)
 			l.Polarity |= SignOf(share)
 		}
-		return nil
 	})
 }
 
 // Each runs the model again, and gives the values of the Terms at each of the
 // Times. That of a term that fails is NaN.
-func (r *Result) Each(ctx context.Context, visit func(step int, values []float64) error) error {
+func (r *Result) Each(ctx context.Context, visit func(step int, values []float64)) error {
 	return r.scorer.each(ctx, r.Stride, nil, visit)
 }
 

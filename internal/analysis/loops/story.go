@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 )
 
@@ -18,22 +19,27 @@ type Phase struct {
 	Unscored bool
 }
 
+// NoScores ends the sentence on a Phase that is Unscored.
+const NoScores = "the loops cannot be scored: an equation fails when one input moves alone."
+
 // Leader gives the loop with the largest share at one of the Times, or nil if none acts.
-func (g *Group) Leader(i int) *Loop {
+func (g *Group) Leader(i int) (leader *Loop) {
 	largest := 0.0
 	for _, l := range g.Loops {
-		largest = max(largest, math.Abs(l.Shares[i]))
+		if size := l.Size(i); size > largest {
+			leader, largest = l, size
+		}
 	}
-	if largest == 0 {
-		return nil
-	}
-	return g.Loops[slices.IndexFunc(g.Loops, func(l *Loop) bool { return math.Abs(l.Shares[i]) >= largest*(1-Tie) })]
+	return leader
 }
+
+// Size gives the size of a loop's share at one of the Times, as leaders are chosen by it.
+func (l *Loop) Size(i int) float64 { return expr.Compute(expr.Round, math.Abs(l.Shares[i]), Decimals) }
 
 func (r *Result) phases(g *Group) (phases []Phase) {
 	clock := r.scorer.model.Clock
 	for i, time := range r.Times {
-		p := Phase{From: time, Leader: g.Leader(i), Unscored: g.unscored[i]}
+		p := Phase{From: time, Leader: g.Leader(i), Unscored: g.Unscored[i]}
 		if p.Leader != nil {
 			p.Sign = SignOf(p.Leader.Shares[i])
 		}
@@ -51,7 +57,7 @@ func (r *Result) Summary() string {
 	acting := Acting(r.Loops)
 	idle := len(r.Loops) - len(acting)
 	switch {
-	case len(r.Loops) == 0 && r.Exhaustive && r.Complete:
+	case len(r.Loops) == 0 && r.Exhaustive:
 		return "The model has no feedback loop: nothing in it acts back on itself."
 	case len(r.Times) == 0:
 		return "The run has no steps, so no loop acts."
@@ -67,7 +73,7 @@ func (r *Result) Summary() string {
 	return text
 }
 
-func (g *Group) hasUnscored() bool { return slices.Contains(g.unscored, true) }
+func (g *Group) hasUnscored() bool { return slices.Contains(g.Unscored, true) }
 
 func verb(count int, plural string) string {
 	if count == 1 {
@@ -126,7 +132,7 @@ func (r *Result) tell(g *Group) (sentences []string) {
 		what := "no loop acts."
 		switch {
 		case p.Unscored:
-			what = "the loops have no scores, since an equation fails when only one of its inputs moves."
+			what = NoScores
 		case told[p.Leader]:
 			what = fmt.Sprintf("%s leads again, and is %s.", p.Leader.Name, p.Sign.Polarity())
 		case p.Leader != nil:

@@ -27,12 +27,11 @@ func (s *scorer) search(ctx context.Context, groups []int, progress func(done, t
 	var seen []*moment
 	stride := s.stride(0)
 	apart := stride * (1 + s.model.Clock.Steps()/stride/moments)
-	err := s.each(ctx, stride, progress, func(step int, values []float64) error {
+	err := s.each(ctx, stride, progress, func(step int, values []float64) {
 		s.noteSigns(values)
 		if step%apart == 0 {
 			seen = append(seen, s.newMoment(values, groups))
 		}
-		return nil
 	})
 	acting := slices.DeleteFunc(slices.Clone(s.links), func(l *link) bool { return l.sign == NeverActs })
 	if cycles, ok := allCycles(acting, groups); ok || err != nil {

@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -32,9 +33,9 @@ const (
 	resting  = 1e-10
 )
 
-// Tie is how near two scores or shares must be, in proportion, for the first to
-// count as the larger. Rounding would otherwise choose.
-const Tie = 1e-6
+// Decimals is how far scores and shares are compared. Of two that are alike so far,
+// the first counts as the larger, where rounding would otherwise choose.
+const Decimals = 6
 
 var zero = expr.Num(0)
 
@@ -66,11 +67,12 @@ func change(after, before, size *expr.Node, part float64) *expr.Node {
 func isEarlier(n *expr.Node) bool { return n.Op == expr.Call && n.Name == plain.Earlier }
 
 // inputs lists what an equation reads: each variable once, and each delayed value.
-func inputs(eq *expr.Node) (found []*expr.Node) {
+func (s *scorer) inputs(eq *expr.Node) (found []*expr.Node) {
 	named := map[int]bool{}
 	var visit func(n *expr.Node)
 	visit = func(n *expr.Node) {
 		switch {
+		case n.Op == expr.Name && s.still != nil && s.still[n.Slot]:
 		case n.Op == expr.Name && !named[n.Slot]:
 			named[n.Slot] = true
 			found = append(found, n)
@@ -184,7 +186,7 @@ func (s *scorer) scoreOf(input *expr.Node, e effect) *expr.Node {
 
 // stronger gives whichever of two scores is the larger in size.
 func stronger(a, b *expr.Node) *expr.Node {
-	return expr.Apply(expr.If, expr.Apply(expr.Gt, abs(b), times(abs(a), expr.Num(1+Tie))), b, a)
+	return expr.Apply(expr.If, expr.Apply(expr.Gt, abs(b), times(abs(a), expr.Num(1+math.Pow10(-Decimals)))), b, a)
 }
 
 // addShares makes the terms of a group of loops, and gives the indexes of their
