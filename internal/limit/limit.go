@@ -228,6 +228,8 @@ const (
 	// shares that are kept. Past either, evenly spaced steps are scored.
 	LoopWork   = 200_000_000
 	LoopShares = 2_000_000
+	// LoopFormulas counts those that a workbook may have for live loops.
+	LoopFormulas = 500_000
 )
 
 // Limits on an XMILE file that is read.

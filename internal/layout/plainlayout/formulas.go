@@ -35,7 +35,7 @@ func (l *Layout) write(eq *expr.Node, step int) string {
 	return expr.Formula(eq, func(n *expr.Node) string {
 		switch {
 		case n.Op == expr.Call && n.Name == plain.Lookup:
-			return l.lookUp(n.Args[0].Slot, l.operand(n.Args[1], step))
+			return l.LookUp(n.Args[0].Slot, l.operand(n.Args[1], step))
 		case n.Op == expr.Call:
 			return l.earlier(n, step)
 		case l.cols[n.Slot] > 0:
@@ -57,22 +57,23 @@ func (l *Layout) operand(eq *expr.Node, step int) string {
 // Its range starts at the header, because Gnumeric's INDEX refuses a single cell.
 func (l *Layout) earlier(call *expr.Node, step int) string {
 	slot, steps := call.Args[0].Slot, call.Args[1]
-	above := l.Cell(slot, step-1).String()
+	above := l.prefix + l.Cell(slot, step-1).String()
 	if l.cols[slot] == 0 {
 		above = l.names[slot]
 	}
 	if steps.Op == expr.Number && steps.Value == 1 {
 		return above
 	}
-	now, back := l.Cell(plain.Step, step), l.operand(steps, step)
+	now, back := l.prefix+l.Cell(plain.Step, step).String(), l.operand(steps, step)
 	if l.cols[slot] > 0 {
-		above = fmt.Sprintf("INDEX(%s:%s,%s-%s+2)", l.Cell(slot, -1).FixRow(), above, now, back)
+		above = fmt.Sprintf("INDEX(%s%s:%s,%s-%s+2)", l.prefix, l.Cell(slot, -1).FixRow(), l.Cell(slot, step-1), now, back)
 	}
 	return fmt.Sprintf("IF(%s>%s,%s,%s)", back, now, l.write(call.Args[2], step), above)
 }
 
-// lookUp goes on from the last point that x has reached, along that point's slope.
-func (l *Layout) lookUp(table int, x string) string {
+// LookUp gives the formula for a Table's value at x, which must need no brackets.
+// It goes on from the last point that x has reached, along that point's slope.
+func (l *Layout) LookUp(table int, x string) string {
 	g, names := l.model.Details[table].Graph, l.graphs[table]
 	if len(g.X) == 1 {
 		return names.Y
@@ -93,4 +94,14 @@ func (l *Layout) AtStart(eq *expr.Node) string {
 	elsewhere := *l
 	elsewhere.prefix = Model + "!"
 	return elsewhere.write(eq, 0)
+}
+
+// Operand gives the formula, for any sheet, of an equation's value at a step. It needs no brackets.
+func (l *Layout) Operand(eq *expr.Node, step int) string {
+	elsewhere := *l
+	elsewhere.prefix = Model + "!"
+	if step == 0 {
+		eq = plain.AtStart(eq)
+	}
+	return elsewhere.operand(eq, step)
 }

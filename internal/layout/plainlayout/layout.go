@@ -30,16 +30,18 @@ const (
 	legacyFormat = 2
 )
 
-// The sheets. The last three are hidden.
+// The sheets. The last four are hidden.
 const (
 	Viewer   = "Viewer"
 	Diagram  = "Diagram"
 	Setup    = "Setup"
 	Model    = "Model"
+	Loops    = "Loops"
 	Compare  = "Compare"
 	About    = "About"
 	Picked   = "Picked"   // every variable at the picked time
 	Baseline = "Baseline" // the run as it was exported
+	Scores   = "Scores"   // the arithmetic behind Loops
 	File     = "File"     // a model file too long for About
 )
 
@@ -58,6 +60,13 @@ const (
 	ModelFileName  = "MODEL_FILE"
 	FileNameName   = "MODEL_FILE_NAME"
 	PasteName      = "PASTE_HERE"
+)
+
+// The defined names of the Loops sheet. They give way to a constant of the same
+// name, which saved workbooks have in their formulas.
+const (
+	LoopNames  = "LOOP_NAMES"
+	LoopShares = "LOOP_SHARES"
 )
 
 // The rows of the Model sheet above its values.

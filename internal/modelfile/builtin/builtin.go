@@ -29,7 +29,9 @@ func Names() []string {
 }
 
 // PlainNames lists the plain models, the simplest first.
-func PlainNames() []string { return []string{"population", "sir", "bass", "predator-prey", "inventory"} }
+func PlainNames() []string {
+	return []string{"population", "sir", "bass", "predator-prey", "inventory"}
+}
 
 // The rules of the two rule models when they are asked for by name.
 var sampleRules = map[string]string{LifeLike: "B36/S23", Generations: "B2/S345/C4"}

@@ -38,6 +38,7 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 	s.SheetLink(plainlayout.Diagram, "The stocks and flows as a diagram, with the values of that time.")
 	s.SheetLink(plainlayout.Setup, "DT, the constants, the initial values and the graphical functions.")
 	s.SheetLink(plainlayout.Model, "A row for each DT, and a column for each variable. All the other sheets read from this one.")
+	s.SheetLink(plainlayout.Loops, "The feedback loops, and which of them drives the model at each time.")
 	s.SheetLink(plainlayout.Compare, "Another program's table, checked against the model.")
 	b.aboutEquations(s)
 

@@ -91,11 +91,15 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	diagramSheet := add(plainlayout.Diagram, palette.Navy, diagramsheet.ColumnWidth)
 	problem := b.writeSetup(add(plainlayout.Setup, palette.Amber, setupWidth))
 	b.writeModel(add(plainlayout.Model, palette.Navy, 12))
+	loopsSheet := add(plainlayout.Loops, palette.Navy, loopWidth)
 	b.writeCompare(add(plainlayout.Compare, palette.Amber, 13), picked)
 	b.writeAbout(add(plainlayout.About, palette.Muted, 20), hidden)
 	picked.write(hidden(plainlayout.Picked))
 	picked.writeBaseline(hidden(plainlayout.Baseline))
 	picked.writeViewer(viewer, problem)
+	if err := picked.writeLoops(loopsSheet, hidden); err != nil {
+		return err
+	}
 	if err := picked.writeDiagram(diagramSheet, <-drawn); err != nil {
 		return err
 	}

@@ -1,0 +1,247 @@
+package plainbook
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lifesheet/lifesheet/internal/analysis/loops"
+	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
+	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
+	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
+	"github.com/lifesheet/lifesheet/internal/system"
+	"github.com/lifesheet/lifesheet/internal/workbook/parts"
+)
+
+// The Loops sheet has its charts in column A. Beside them are the phases, and
+// below those a table with a column for each loop.
+const (
+	loopWidth = 17
+
+	timeCol   = 3
+	leaderCol = 4 // the loops come after it
+
+	phasesRow = 4
+	namesRow  = 11
+	pathsRow  = 12
+	signsRow  = 13
+	sharesRow = 14
+)
+
+// loopsSheet tells of the first group of loops in words, and has the shares of all.
+type loopsSheet struct {
+	*picked
+	*loops.Result
+	sheet, scores *xlsx.Sheet
+	group         *loops.Group
+	shown         []*loops.Loop
+	// termCols has each term's column on Scores. It is nil if the sheet is not live.
+	termCols map[int]int
+}
+
+func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sheet) error {
+	const title = "Feedback loops"
+	r, err := loops.Find(p.ctx, p.model, nil)
+	if refusal, ok := errors.AsType[limit.Error](err); ok {
+		parts.Title(sheet, title, message.Capitalize(string(refusal))+".")
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if len(r.Loops) == 0 || len(r.Times) == 0 {
+		parts.Title(sheet, title, strings.Join(r.Story(), " "))
+		return nil
+	}
+	s := &loopsSheet{picked: p, Result: r, sheet: sheet, scores: hidden(plainlayout.Scores), group: r.Groups[0], shown: r.Loops}
+	about := "Pick a time on the Viewer, and change the model on Setup. Give the loops names of your own in the yellow cells."
+	s.placeTerms()
+	if s.termCols == nil {
+		s.shown = s.strongest()
+		about = fmt.Sprintf("Not live: formulas would be too many, so this has the exported run's shares, for %s of %s. ",
+			message.Number(len(s.shown)), message.Count(len(r.Loops), "loop")) + strings.Join(r.Cautions(), " ")
+	} else if err := s.writeTerms(); err != nil {
+		return err
+	}
+	parts.Title(sheet, title, strings.TrimSpace(about))
+	sheet.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,3)="Not"`, Color: palette.Red, Bold: true})
+	s.writeTable()
+	s.writePhases(s.writeLeaders())
+	s.writeCharts()
+	sheet.Width(1, 74)
+	sheet.Width(2, 2)
+	sheet.Width(timeCol, 9)
+	sheet.Width(leaderCol, 11)
+	sheet.Freeze(phasesRow-1, 0, at(namesRow, leaderCol+1))
+	sheet.Print(xlsx.Page{Landscape: true, Scale: 75, Area: at(1, 1).Span(pageRows, leaderCol+4)})
+	return nil
+}
+
+// strongest gives about as many loops as the Model sheet has columns, and all that lead.
+func (s *loopsSheet) strongest() (kept []*loops.Loop) {
+	leads := map[*loops.Loop]bool{}
+	for _, phase := range s.group.Phases {
+		leads[phase.Leader] = true
+	}
+	charted := s.Foremost(len(palette.Variables))
+	for i, l := range s.Loops {
+		if i < min(len(s.Columns), 50) || leads[l] || slices.Contains(charted, l) {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+// column gives the cells of the table's column for each step.
+func (s *loopsSheet) column(col int) xlsx.Range { return at(sharesRow, col).Span(len(s.Times), 1) }
+
+func (s *loopsSheet) colOf(l *loops.Loop) int { return leaderCol + 1 + slices.Index(s.shown, l) }
+
+// live gives a formula, unless the sheet holds only values.
+func (s *loopsSheet) live(formula string) string {
+	if s.termCols == nil {
+		return ""
+	}
+	return formula
+}
+
+func (s *loopsSheet) writeTable() {
+	head := xlsx.Style{Size: 10, Color: palette.Ink, Fill: palette.Band, Align: "center", Wrap: true}
+	entry, name := theme.Entry, theme.Input
+	entry.Size, entry.Shrink = 10, true
+	name.Bold, name.Shrink = true, true
+	s.sheet.Text(at(namesRow, leaderCol), theme.Note, "Name")
+	s.sheet.Text(at(pathsRow, leaderCol), theme.Note, "Path")
+	s.sheet.Text(at(signsRow, timeCol), head, "time")
+	s.sheet.Text(at(signsRow, leaderCol), head, "leader")
+	// The times go on to the end of the last step, which starts none and so has no shares.
+	s.sheet.Put(xlsx.Region{Range: at(sharesRow, timeCol).Span(len(s.Times)+1, 1), Style: entry,
+		Formula: s.live(s.Address(plain.Time, 0)), Numbers: s.ends()})
+	entry.Format = `+0.0%;-0.0%;"·"`
+	lines := 3
+	for _, l := range s.shown {
+		col := s.colOf(l)
+		shares := s.column(col)
+		path, needed := fitLines(strings.ReplaceAll(l.Path(), "_", " "), smallCharacters(loopWidth)-1, 14)
+		lines = max(lines, needed)
+		s.sheet.Text(at(namesRow, col), name, l.Name)
+		s.sheet.Text(at(pathsRow, col), xlsx.Style{Size: 8, Color: palette.Ink, Align: "center", Wrap: true, Top: true}, path)
+		sign := fmt.Sprintf(`CHOOSE(1+IF(MAX(%s)>0,1,0)+IF(MIN(%[1]s)<0,2,0),%q,%q,%q,%q)`, shares,
+			loops.NeverActs.Polarity(), loops.Positive.Polarity(), loops.Negative.Polarity(), loops.Changes.Polarity())
+		s.sheet.Formula(at(signsRow, col), head, s.live(sign), xlsx.Text(l.Polarity.Polarity()))
+		s.sheet.Put(xlsx.Region{Range: shares, Style: entry, Formula: s.live(s.shareFormula(l)), Numbers: l.Shares})
+	}
+	s.sheet.Height(pathsRow, float64(lines)*11+4)
+	s.define(plainlayout.LoopNames, at(namesRow, leaderCol+1).Span(1, len(s.shown)))
+	s.define(plainlayout.LoopShares, at(sharesRow, leaderCol+1).Span(len(s.Times), len(s.shown)))
+}
+
+func (s *loopsSheet) ends() []float64 {
+	return append(slices.Clip(s.Times), s.model.Clock.Time(s.last))
+}
+
+func (s *loopsSheet) define(name string, cells xlsx.Range) {
+	if !slices.ContainsFunc(s.model.Vars, func(v *system.Var) bool { return strings.EqualFold(s.Name(v.Slot), name) }) {
+		s.sheet.Name(name, cells)
+	}
+}
+
+// writePhases says which loop leads at the picked time, and lists the first phases.
+func (s *loopsSheet) writePhases(phaseOf []float64) {
+	times := at(sharesRow, timeCol).Span(len(s.Times)+1, 1).Abs()
+	numbers := on(plainlayout.Scores, parts.Indexable(s.column(phaseCol)).Abs())
+	places := max(0, placesFor(s.model.Clock.DT, 4))
+	// tell takes the formula for a phase's number, from 1, and its value.
+	tell := func(number string, n int) parts.Text {
+		phase := s.group.Phases[min(n, len(s.group.Phases))-1]
+		time := func(row string, value float64) parts.Text {
+			return parts.Live(fmt.Sprintf("ROUND(INDEX(%s,%s),%d)", times, row, places), expr.Format(roundTo(value, places)))
+		}
+		first := fmt.Sprintf("MATCH(%s,%s,0)", number, numbers)
+		index := func(sheet string, col int) string {
+			return fmt.Sprintf("INDEX(%s,%s)", on(sheet, parts.Indexable(s.column(col)).Abs()), first)
+		}
+		leader, name := index(plainlayout.Scores, signedCol), parts.LiveText(index(plainlayout.Loops, leaderCol), "")
+		if phase.Leader != nil {
+			name.Value = phase.Leader.Name
+		}
+		return parts.Words("time ").Then(time(first, phase.From), parts.Words(" to "),
+			time(fmt.Sprintf("%s+COUNTIF(%s,%s)", first, numbers, number), phase.To), parts.Words(", "), parts.First(
+				parts.Case{When: "ISTEXT(" + leader + ")", Holds: phase.Unscored, Say: parts.Words(loops.NoScores)},
+				parts.Case{When: leader + "=0", Holds: phase.Leader == nil, Say: parts.Words("no loop acts.")},
+				parts.Case{When: leader + ">0", Holds: phase.Sign == loops.Positive, Say: name.Then(parts.Words(" leads, and is reinforcing."))},
+				parts.Case{Say: name.Then(parts.Words(" leads, and is balancing."))}))
+	}
+	now, _ := s.Value(plain.Time)
+	picked, n := at(1, phaseCol), int(phaseOf[min(s.step/s.Stride, len(phaseOf)-1)])
+	s.scores.Formula(picked, theme.Body, fmt.Sprintf("IFERROR(INDEX(%s,MATCH(%s+%s/2,%s,1)),1)",
+		numbers, now, s.Name(plain.DT), on(plainlayout.Loops, s.column(timeCol).Abs())), xlsx.Int(n))
+	sentence := parts.Words("The picked time is ").Then(s.Text(plain.Time), parts.Words(". From "), tell(on(plainlayout.Scores, picked.Abs()), n))
+	s.sheet.Formula(at(phasesRow-1, 1), xlsx.Style{Size: 12, Bold: true, Color: palette.Navy}, sentence.Operand(), xlsx.Text(sentence.Value))
+
+	heading := "Which loop leads when"
+	if len(s.Groups) > 1 {
+		heading += ", of those around " + clipMiddle(s.group.Name(), 50)
+	}
+	s.sheet.Text(at(phasesRow, timeCol), theme.Heading, heading)
+	for n := 1; phasesRow+n < namesRow; n++ {
+		text := parts.Words("From ").Then(tell(fmt.Sprint(n), n))
+		if phasesRow+n == namesRow-1 {
+			text = parts.Words("The table shows the later phases.")
+		}
+		text = parts.First(parts.Case{When: fmt.Sprintf("MAX(%s)<%d", numbers, n), Holds: len(s.group.Phases) < n}, parts.Case{Say: text})
+		s.sheet.Formula(at(phasesRow+n, timeCol), theme.Body, text.Operand(), xlsx.Text(text.Value))
+	}
+}
+
+// writeCharts draws the shares under the stocks. Loops past the first few are
+// gray, so that one still shows if an edit wakes it.
+func (s *loopsSheet) writeCharts() {
+	var stocks []*system.Var
+	for _, l := range s.group.Loops {
+		for i, name := range l.Variables {
+			if v := s.model.Named(name); (i == 0 || v.Kind == system.Stock) && !slices.Contains(stocks, v) {
+				stocks = append(stocks, v)
+			}
+		}
+	}
+	above := s.timeChart(chart.Split("", stocks, s.extents)[0])
+	above.Title, above.XTitle, above.Legend = "", "", true
+
+	const mostLines = 16
+	c := s.frame("", "share")
+	c.X = numbers(plainlayout.Loops, s.column(timeCol), thinned(s.Times))
+	c.Min, c.Max, c.Step = new(-1.0), new(1.0), 0.5
+	colored := s.Foremost(len(palette.Variables))
+	if colored == nil {
+		colored = s.shown[:min(len(s.shown), len(palette.Variables))]
+	}
+	others := slices.DeleteFunc(slices.Clone(s.shown), func(l *loops.Loop) bool { return slices.Contains(colored, l) })
+	for i, l := range slices.Concat(colored, others)[:min(len(s.shown), mostLines)] {
+		line := xlsx.Series{Color: palette.Line, Width: 0.75, Unlisted: true}
+		if i < len(colored) {
+			line = xlsx.Series{Color: palette.Variables[i], Width: 2}
+		}
+		line.Name = label(plainlayout.Loops, at(namesRow, s.colOf(l)), l.Name)
+		line.Y = numbers(plainlayout.Loops, s.column(s.colOf(l)), thinned(l.Shares))
+		c.Series = append(c.Series, line)
+	}
+	s.addMark(&c, "-1,1", chart.Extent{Low: -1, High: 1})
+	s.sheet.Chart(at(phasesRow, 1).Span(pathsRow-phasesRow, 1), above)
+	s.sheet.Chart(at(pathsRow, 1).Span(8, 1), c)
+}
+
+// thinned gives no values for a long run, of which a chart keeps no copy.
+func thinned(values []float64) []float64 {
+	if len(values) > chartPoints {
+		return nil
+	}
+	return values
+}
