@@ -17,7 +17,7 @@ func (s *scorer) stride(loops int) int {
 
 // each runs the model, and works out the terms for every stride-th step.
 func (s *scorer) each(ctx context.Context, stride int, progress func(done, total int), visit func(int, []float64)) error {
-	if s.still != nil && s.terms == nil { // a large run has been made already, and has nothing to score
+	if s.still != nil && s.links == nil { // a large run has been made already, and has nothing to score
 		return nil
 	}
 	size := len(s.model.Vars) + len(s.delayed)

@@ -25,6 +25,7 @@ const (
 // those are few enough, and otherwise the strongest that it finds.
 func (s *scorer) search(ctx context.Context, groups []int, progress func(done, total int)) ([]cycle, bool, error) {
 	var seen []*moment
+	s.work *= 2 // the run is scored twice, within one limit
 	stride := s.stride(0)
 	apart := stride * (1 + s.model.Clock.Steps()/stride/moments)
 	err := s.each(ctx, stride, progress, func(step int, values []float64) {

@@ -1,0 +1,234 @@
+package loops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/modelfile"
+	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/plain"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func parse(source string) *plain.Model {
+	return must(plain.Build(must(modelfile.Read("m", source)).Plain))
+}
+
+// model takes the lines of a TOML file after its clock.
+func model(stop int, dt float64, lines ...string) *plain.Model {
+	return parse(fmt.Sprintf("format = 2\nname = 'm'\ntime = { stop = %d, dt = %v }\n%s", stop, dt, strings.Join(lines, "\n")))
+}
+
+func builtIn(name string) *plain.Model {
+	text, _ := builtin.Text(name)
+	return parse(text)
+}
+
+func xmile(variables string) *plain.Model {
+	return parse(`<xmile version="1.0" xmlns="http://docs.oasis-open.org/xmile/ns/XMILE/v1.0"><header><name>m</name></header>
+<sim_specs><start>0</start><stop>12</stop><dt>0.5</dt></sim_specs>
+<dimensions><dim name="D"><elem name="a"/><elem name="b"/></dim></dimensions>
+<model><variables>` + variables + `</variables></model></xmile>`)
+}
+
+func find(t testing.TB, m *plain.Model) *Result {
+	t.Helper()
+	return must(Find(t.Context(), m, nil))
+}
+
+func near(t *testing.T, what string, got, want, within float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= within) {
+		t.Errorf("%s is %v, want %v", what, got, want)
+	}
+}
+
+// term gives the value of a term at each step.
+func term(t *testing.T, r *Result, title string) (values []float64) {
+	t.Helper()
+	i := slices.IndexFunc(r.Terms, func(term Term) bool { return term.Title == title })
+	if i < 0 {
+		t.Fatalf("there is no term %q", title)
+	}
+	if err := r.Each(t.Context(), func(_ int, all []float64) { values = append(values, all[i]) }); err != nil {
+		t.Fatal(err)
+	}
+	return values
+}
+
+func describe(r *Result) string {
+	var lines []string
+	for _, l := range r.Loops {
+		lines = append(lines, l.Name+" "+l.Polarity.Polarity()+": "+strings.Join(l.Variables, ", "))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func TestPublishedBass(t *testing.T) {
+	r := find(t, parse(string(must(os.ReadFile("testdata/bass.toml")))))
+	balancing := term(t, r, "score of Potential → chance → useful → adopting")
+	reinforcing := term(t, r, "score of Adopters → meetings → useful → adopting")
+	i := slices.Index(r.Times, 9.5)
+	near(t, "B's score at 9.5", balancing[i], -9.958, 0.0005)
+	near(t, "B's next score", balancing[i+1], -9358, 0.5)
+	near(t, "R's score at 9.5", reinforcing[i], 11.46, 0.005)
+	near(t, "R's next score", reinforcing[i+1], 9806, 0.5)
+	for _, r := range []*Result{r, find(t, builtIn("bass"))} {
+		near(t, "B's share at 9.5", r.Loops[1].Shares[i], -0.465, 0.0005)
+		near(t, "B's next share", r.Loops[1].Shares[i+1], -0.488, 0.0005)
+	}
+}
+
+func TestPublishedLinks(t *testing.T) {
+	r := find(t, model(1, 1, "[auxiliaries]", "w = '7 + 3 * TIME'", "x = '2 + 2 * TIME'", "y = '3 + 2 * TIME'", "z = '(w + x) / y'",
+		"[stocks]", "s = 1", "[flows]", "fill = { to = 's', equation = '5 + 5 * TIME' }", "drain = { from = 's', equation = '4 + TIME' }"))
+	for title, want := range map[string]float64{"w → z": 5, "x → z": 10.0 / 3, "y → z": -6, "fill → s": 1.25, "drain → s": -0.25} {
+		near(t, title, term(t, r, title)[0], want, 1e-9)
+	}
+}
+
+func TestPublishedLogistic(t *testing.T) {
+	r := find(t, model(60, 1, "stocks.p = 5", "auxiliaries.used = 'p / 1000'", "auxiliaries.rate = '0.12 * (1 - used)'",
+		"flows.growth = { to = 'p', equation = 'p * rate' }"))
+	b := r.Loops[slices.IndexFunc(r.Loops, func(l *Loop) bool { return l.Name == "B1" })]
+	near(t, "the share at 1", b.Shares[1], -0.0056, 0.00005)
+	near(t, "the share at 20", b.Shares[20], -0.0464, 0.00005)
+	near(t, "the share at 46", b.Shares[46], -0.499, 0.0005)
+}
+
+func TestSplittingLeavesTheSharesAlone(t *testing.T) {
+	const stocks = "stocks = { x = 3, y = 2 }\nflows.move = { to = 'y', equation = 'x / 5 - y / 3' }"
+	const births, deaths = "flows.births = { to = 'x', equation = '%s' }", "flows.deaths = { from = 'x', equation = 'y * y / 9' }"
+	whole := find(t, model(10, 0.25, stocks, fmt.Sprintf(births, "SQRT(1 + x) - y * y / 9")))
+	for name, m := range map[string]*plain.Model{
+		"an equation": model(10, 0.25, stocks, "auxiliaries.part = '1 + x'", fmt.Sprintf(births, "SQRT(part) - y * y / 9")),
+		"a flow":      model(10, 0.25, stocks, deaths, fmt.Sprintf(births, "SQRT(1 + x)")),
+	} {
+		split := find(t, m)
+		if len(split.Loops) != 3 || len(Acting(whole.Loops)) != 3 {
+			t.Fatalf("%s: %s", name, describe(split))
+		}
+		for k, l := range whole.Loops {
+			for i, share := range l.Shares {
+				near(t, "a share, after splitting "+name+",", split.Loops[k].Shares[i], share, 1e-9)
+			}
+		}
+	}
+}
+
+// A smooth's own loop is hidden, so the others keep their proportions.
+func TestASmoothScoresLikeItsStock(t *testing.T) {
+	const rest = "stocks.x = 1\nflows.fill = { to = 'x', equation = '(9 - seen) / 2' }\nflows.drain = { from = 'x', equation = 'x / 7' }"
+	hidden := find(t, model(9, 0.25, rest, "auxiliaries.seen = 'SMTH1(x, 3, 0)'"))
+	shown := find(t, model(9, 0.25, rest, "stocks.seen = 0", "flows.learn = { to = 'seen', equation = '(x - seen) / 3' }"))
+	want := term(t, shown, "score of x → learn → seen → fill")
+	for i, got := range term(t, hidden, "score of x → seen → fill") {
+		near(t, "the score", got, want[i], 1e-9*math.Abs(want[i]))
+	}
+	if len(hidden.Loops) != 2 || want[5] == 0 {
+		t.Errorf("got %s", describe(hidden))
+	}
+}
+
+func TestLoopsThatAreFound(t *testing.T) {
+	grows := func(equation string, more ...string) *plain.Model {
+		return model(8, 0.5, append(more, "stocks.x = 1", "flows.f = { to = 'x', equation = '"+equation+"' }")...)
+	}
+	for _, c := range []struct {
+		m           *plain.Model
+		want, story string
+	}{
+		{builtIn("sir"), "B1 balancing: Infected, recovery; R1 reinforcing: Infected, infection; B2 balancing: Susceptible, infection; " +
+			"U1 never acts: Susceptible, population, infection; U2 never acts: Infected, population, infection; " +
+			"U3 never acts: Infected, recovery, Recovered, population, infection", "From time 0 to 13, R1 leads"},
+		{grows("TIME"), "", "no feedback loop"},
+		{grows("1 - x"), "U1 never acts: x, f", "equilibrium"},
+		{grows("x * (20 - x) / 20"), "B1 changes sign: x, f", "B1 leads again, and is balancing"},
+		{grows("DELAY(x, 2)"), "R1 reinforcing: x, f", "From time 0 to 2, no loop acts"},
+		{grows("3 + DELAY3(-x, 2)"), "B1 balancing: x, f", "B1 leads"},
+		{grows("x / x * 0.1 * 3 + TIME"), "U1 never acts: x, f", "never changes"},
+		{grows("x", "auxiliaries.a = 'PREVIOUS(a, 1) / 2'"), "R1 reinforcing: a; R2 reinforcing: x, f", "2 groups"},
+		{grows("DELAY(TIME, 1 + x / 9)"), "", "may not be complete"},
+		// The root has a value at every step, but none if only one of its inputs moves.
+		{grows("x + SQRT(clock - x + 0.01)", "auxiliaries.clock = 'x'"), "U1 never acts: x, f; U2 never acts: x, clock, f", "cannot be scored"},
+		{model(8, 0.5, "stocks.x = { initial = 3.3, non_negative = true }", "flows.in = { to = 'x', equation = 'TIME / 9', non_negative = true }",
+			"flows.out = { from = 'x', equation = '1' }"), "B1 balancing: x, out", "no loop acts"},
+		{xmile(`<stock name="young"><eqn>4</eqn><inflow>births</inflow><outflow>aging</outflow><conveyor><len>2</len></conveyor></stock>
+			<stock name="old"><eqn>9</eqn><inflow>aging</inflow></stock>
+			<flow name="births"><eqn>old / 2</eqn></flow><flow name="aging"><eqn>0</eqn></flow>`),
+			"R1 reinforcing: old, births, young, aging", "R1 leads"},
+		{xmile(`<stock name="s"><dimensions><dim name="D"/></dimensions><eqn>1</eqn><inflow>f</inflow></stock>
+			<flow name="f"><dimensions><dim name="D"/></dimensions><element subscript="a"><eqn>s[b]</eqn></element>
+			<element subscript="b"><eqn>-s[a]</eqn></element></flow>`), "B1 balancing: s[a], f[b], s[b], f[a]", "B1 leads"},
+	} {
+		r := find(t, c.m)
+		if story := strings.Join(r.Story(), "\n"); describe(r) != c.want || !strings.Contains(story, c.story) {
+			t.Errorf("got %s\n%s\nwant %s\n%s", describe(r), story, c.want, c.story)
+		}
+	}
+}
+
+func TestLinksHaveTheirSigns(t *testing.T) {
+	r := find(t, model(8, 0.5, "constants = { on = 1, lag = 2, off = 0 }", "stocks.x = 1", "flows.f = { to = 'x', equation = '2' }",
+		"[auxiliaries]", "late = 'SMTH1(x, 2)'", "hill = 'x * (9 - x)'", "rate = 'IF on = 1 THEN x / lag + off ELSE 0'"))
+	var got []string
+	for _, l := range r.Links {
+		got = append(got, fmt.Sprint(l))
+	}
+	want := "{f x + false} {x late + true} {x hill changes false} {on rate never acts false} " +
+		"{x rate + false} {lag rate - false} {off rate + false}"
+	if strings.Join(got, " ") != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+// The weak loop moves its flow the most in proportion, so it would be the last to be heard.
+func TestTheLeaderStaysAsAModelComesToRest(t *testing.T) {
+	r := find(t, model(200, 0.5, "stocks.x = 1", "auxiliaries.push = '100 - x / 2'",
+		"flows.fill = { to = 'x', equation = 'push - 99' }", "flows.drain = { from = 'x', equation = 'x / 10' }"))
+	if phases := r.Groups[0].Phases; len(phases) != 2 || phases[0].Leader.Key != "x → push → fill" || phases[1].Leader != nil {
+		t.Errorf("got %s", r.Story())
+	}
+}
+
+func TestAKeyOutlastsTheRanking(t *testing.T) {
+	sir := builtIn("sir")
+	before, after := find(t, sir), find(t, must(sir.With("duration", 30)))
+	keys := func(r *Result) (keys []string) {
+		for _, l := range r.Loops {
+			keys = append(keys, l.Key)
+		}
+		return keys
+	}
+	a, b := keys(before), keys(after)
+	if slices.Equal(a, b) || !slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))) {
+		t.Errorf("got %q and then %q", a, b)
+	}
+}
+
+func TestALongRunKeepsEvenlySpacedSteps(t *testing.T) {
+	r := find(t, model(limit.LoopShares/2+1, 1, "stocks.x = 1", "flows.f = { to = 'x', equation = 'x / 1e6' }"))
+	if last := len(r.Times) - 1; r.Stride != 2 || r.Times[last] != float64(2*last) || r.Loops[0].Shares[last] != 1 || r.Cautions() == nil {
+		t.Errorf("got a stride of %d for %d times", r.Stride, len(r.Times))
+	}
+}
+
+func TestCanceling(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	if _, err := Find(ctx, builtIn("sir"), func(int, int) { cancel() }); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
