@@ -66,7 +66,7 @@ func (a App) Loops(ctx context.Context, j LoopsJob) error {
 func chartLoops(w io.Writer, m *plain.Model, r *loops.Result) error {
 	c := picture.Curves{
 		Title: m.Title, Settings: m.Clock.String(), Times: r.Times, XTitle: m.Clock.Axis(),
-		Heading: "Each loop's share", YTitle: "above 0 it reinforces, and below 0 it balances",
+		Heading: "Each loop's share", YTitle: "Above 0 a loop reinforces, and below 0 it balances.",
 	}
 	for _, l := range r.Foremost(len(palette.Variables)) {
 		c.Names = append(c.Names, l.Name+": "+l.Path())

@@ -89,7 +89,8 @@ func (b *book) otherPlainSheets() (sheets []*input.Table) {
 	}
 	ours := []string{
 		plainlayout.Viewer, plainlayout.Diagram, plainlayout.Setup, plainlayout.Model, plainlayout.Compare, plainlayout.About,
-		plainlayout.Picked, plainlayout.Baseline, plainlayout.File, // Gnumeric saves them as visible
+		plainlayout.Loops,
+		plainlayout.Picked, plainlayout.Baseline, plainlayout.Scores, plainlayout.File, // Gnumeric saves them as visible
 	}
 	for _, name := range []string{plainlayout.TimeName, plainlayout.MethodName, plainlayout.TableName, plainlayout.PasteName, plainlayout.ModelFileName} {
 		if renamed, _ := b.Named(name); renamed != nil {

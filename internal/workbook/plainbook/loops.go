@@ -23,7 +23,7 @@ import (
 // The Loops sheet has its charts in column A. Beside them are the phases, and
 // below those a table with a column for each loop.
 const (
-	loopWidth = 17
+	loopWidth = 22
 
 	timeCol   = 3
 	leaderCol = 4 // the loops come after it
@@ -65,22 +65,22 @@ func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sh
 	s.placeTerms()
 	if s.termCols == nil {
 		s.shown = s.strongest()
-		about = fmt.Sprintf("Not live: formulas would be too many, so this has the exported run's shares, for %s of %s. ",
+		about = fmt.Sprintf("Not live: the model is too large, so these are the exported run's shares, for %s of %s. ",
 			message.Number(len(s.shown)), message.Count(len(r.Loops), "loop")) + strings.Join(r.Cautions(), " ")
 	} else if err := s.writeTerms(); err != nil {
 		return err
 	}
 	parts.Title(sheet, title, strings.TrimSpace(about))
 	sheet.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,3)="Not"`, Color: palette.Red, Bold: true})
-	s.writeTable()
+	pathsHeight := s.writeTable()
 	s.writePhases(s.writeLeaders())
-	s.writeCharts()
+	s.writeCharts(pathsHeight)
 	sheet.Width(1, 74)
 	sheet.Width(2, 2)
 	sheet.Width(timeCol, 9)
 	sheet.Width(leaderCol, 11)
 	sheet.Freeze(phasesRow-1, 0, at(namesRow, leaderCol+1))
-	sheet.Print(xlsx.Page{Landscape: true, Scale: 75, Area: at(1, 1).Span(pageRows, leaderCol+4)})
+	sheet.Print(xlsx.Page{Landscape: true, Scale: 75, Area: at(1, 1).Span(pageRows-3, leaderCol+3)})
 	return nil
 }
 
@@ -112,24 +112,26 @@ func (s *loopsSheet) live(formula string) string {
 	return formula
 }
 
-func (s *loopsSheet) writeTable() {
+// writeTable gives the height of the row of paths.
+func (s *loopsSheet) writeTable() float64 {
 	head := xlsx.Style{Size: 10, Color: palette.Ink, Fill: palette.Band, Align: "center", Wrap: true}
 	entry, name := theme.Entry, theme.Input
 	entry.Size, entry.Shrink = 10, true
 	name.Bold, name.Shrink = true, true
-	s.sheet.Text(at(namesRow, leaderCol), theme.Note, "Name")
-	s.sheet.Text(at(pathsRow, leaderCol), theme.Note, "Path")
+	side := xlsx.Style{Size: 9, Color: palette.Muted, Align: "right", Indent: 1, Top: true}
+	s.sheet.Text(at(namesRow, leaderCol), side, "Name")
+	s.sheet.Text(at(pathsRow, leaderCol), side, "Path")
 	s.sheet.Text(at(signsRow, timeCol), head, "time")
 	s.sheet.Text(at(signsRow, leaderCol), head, "leader")
 	// The times go on to the end of the last step, which starts none and so has no shares.
 	s.sheet.Put(xlsx.Region{Range: at(sharesRow, timeCol).Span(len(s.Times)+1, 1), Style: entry,
 		Formula: s.live(s.Address(plain.Time, 0)), Numbers: s.ends()})
 	entry.Format = `+0.0%;-0.0%;"·"`
-	lines := 3
+	lines := 2
 	for _, l := range s.shown {
 		col := s.colOf(l)
 		shares := s.column(col)
-		path, needed := fitLines(strings.ReplaceAll(l.Path(), "_", " "), smallCharacters(loopWidth)-1, 14)
+		path, needed := fitLines(strings.ReplaceAll(l.Path(), "_", " "), smallCharacters(loopWidth), 12)
 		lines = max(lines, needed)
 		s.sheet.Text(at(namesRow, col), name, l.Name)
 		s.sheet.Text(at(pathsRow, col), xlsx.Style{Size: 8, Color: palette.Ink, Align: "center", Wrap: true, Top: true}, path)
@@ -138,9 +140,11 @@ func (s *loopsSheet) writeTable() {
 		s.sheet.Formula(at(signsRow, col), head, s.live(sign), xlsx.Text(l.Polarity.Polarity()))
 		s.sheet.Put(xlsx.Region{Range: shares, Style: entry, Formula: s.live(s.shareFormula(l)), Numbers: l.Shares})
 	}
-	s.sheet.Height(pathsRow, float64(lines)*11+4)
+	height := float64(lines)*11 + 4
+	s.sheet.Height(pathsRow, height)
 	s.define(plainlayout.LoopNames, at(namesRow, leaderCol+1).Span(1, len(s.shown)))
 	s.define(plainlayout.LoopShares, at(sharesRow, leaderCol+1).Span(len(s.Times), len(s.shown)))
+	return height
 }
 
 func (s *loopsSheet) ends() []float64 {
@@ -203,7 +207,7 @@ func (s *loopsSheet) writePhases(phaseOf []float64) {
 
 // writeCharts draws the shares under the stocks. Loops past the first few are
 // gray, so that one still shows if an edit wakes it.
-func (s *loopsSheet) writeCharts() {
+func (s *loopsSheet) writeCharts(pathsHeight float64) {
 	var stocks []*system.Var
 	for _, l := range s.group.Loops {
 		for i, name := range l.Variables {
@@ -212,8 +216,11 @@ func (s *loopsSheet) writeCharts() {
 			}
 		}
 	}
+	stocks = stocks[:min(len(stocks), len(palette.Variables))]
+	slices.SortFunc(stocks, func(a, b *system.Var) int { return a.Slot - b.Slot }) // for the Viewer's colors
 	above := s.timeChart(chart.Split("", stocks, s.extents)[0])
-	above.Title, above.XTitle, above.Legend = "", "", true
+	above.Title, above.XTitle = "", ""
+	above.Legend = true
 
 	const mostLines = 16
 	c := s.frame("", "share")
@@ -235,7 +242,10 @@ func (s *loopsSheet) writeCharts() {
 	}
 	s.addMark(&c, "-1,1", chart.Extent{Low: -1, High: 1})
 	s.sheet.Chart(at(phasesRow, 1).Span(pathsRow-phasesRow, 1), above)
-	s.sheet.Chart(at(pathsRow, 1).Span(8, 1), c)
+	const height = 175 // in points
+	below := at(pathsRow, 1).Span(1+int((height-pathsHeight)/xlsx.DefaultHeight+0.5), 1)
+	s.sheet.Chart(below, c)
+	s.sheet.Text(below.Last().Add(1, 0), theme.Note, "A share is a loop's part in the change. Above 0 it reinforces, and below 0 it balances.")
 }
 
 // thinned gives no values for a long run, of which a chart keeps no copy.
