@@ -211,3 +211,22 @@ func ExampleModel_InspectVariable() {
 	// Infected / duration = 10 / 5 = 2
 	// Model!F6 =C6/duration
 }
+
+func ExampleModel_Loops() {
+	ctx := context.Background()
+	bass, err := model.New(ctx, model.Options{Model: "bass"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	feedback, err := bass.Loops(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	const step = 152
+	for _, loop := range feedback.Loops {
+		fmt.Printf("%s, from %s, has %.3f at time %v\n", loop.Name, loop.Variables[0], loop.Shares[step], feedback.Times[step])
+	}
+	// Output:
+	// R1, from Adopters, has 0.535 at time 9.5
+	// B1, from Potential, has -0.465 at time 9.5
+}

@@ -15,6 +15,7 @@ var fenced = regexp.MustCompile("(?ms)^```([\\w.]*)\n(.*?)^```$")
 // compare may end with status 1.
 func follow(t *testing.T, dir, line string) string {
 	t.Helper()
+	line, _, _ = strings.Cut(line, " #")
 	words := strings.Fields(line)
 	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
 	cmd.Dir = dir
@@ -32,7 +33,7 @@ func TestLessons(t *testing.T) {
 	if len(lessons) < 3 {
 		t.Fatalf("found only %q", lessons)
 	}
-	for _, lesson := range lessons {
+	for _, lesson := range append(lessons, "../../docs/loops.md") {
 		dir, printed := t.TempDir(), ""
 		for _, block := range fenced.FindAllStringSubmatch(string(must(os.ReadFile(lesson))), -1) {
 			kind, lines := block[1], strings.Split(strings.TrimSpace(block[2]), "\n")
