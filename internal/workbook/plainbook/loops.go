@@ -26,7 +26,10 @@ const (
 	loopWidth = 22
 
 	timeCol   = 3
-	leaderCol = 4 // the loops come after it
+	leaderCol = 4
+	// The loops come after an empty column. LibreOffice's threads calculate neighboring
+	// columns together, and take stale values if one reads another by way of a second sheet.
+	gapCol = 5
 
 	phasesRow = 4
 	namesRow  = 11
@@ -79,8 +82,9 @@ func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sh
 	sheet.Width(2, 2)
 	sheet.Width(timeCol, 9)
 	sheet.Width(leaderCol, 11)
-	sheet.Freeze(phasesRow-1, 0, at(namesRow, leaderCol+1))
-	sheet.Print(xlsx.Page{Landscape: true, Scale: 75, Area: at(1, 1).Span(pageRows-3, leaderCol+3)})
+	sheet.Width(gapCol, 1)
+	sheet.Freeze(phasesRow-1, 0, at(namesRow, gapCol+1))
+	sheet.Print(xlsx.Page{Landscape: true, Scale: 75, Area: at(1, 1).Span(pageRows-3, gapCol+3)})
 	return nil
 }
 
@@ -102,7 +106,7 @@ func (s *loopsSheet) strongest() (kept []*loops.Loop) {
 // column gives the cells of the table's column for each step.
 func (s *loopsSheet) column(col int) xlsx.Range { return at(sharesRow, col).Span(len(s.Times), 1) }
 
-func (s *loopsSheet) colOf(l *loops.Loop) int { return leaderCol + 1 + slices.Index(s.shown, l) }
+func (s *loopsSheet) colOf(l *loops.Loop) int { return gapCol + 1 + slices.Index(s.shown, l) }
 
 // live gives a formula, unless the sheet holds only values.
 func (s *loopsSheet) live(formula string) string {
@@ -142,8 +146,8 @@ func (s *loopsSheet) writeTable() float64 {
 	}
 	height := float64(lines)*11 + 4
 	s.sheet.Height(pathsRow, height)
-	s.define(plainlayout.LoopNames, at(namesRow, leaderCol+1).Span(1, len(s.shown)))
-	s.define(plainlayout.LoopShares, at(sharesRow, leaderCol+1).Span(len(s.Times), len(s.shown)))
+	s.define(plainlayout.LoopNames, at(namesRow, gapCol+1).Span(1, len(s.shown)))
+	s.define(plainlayout.LoopShares, at(sharesRow, gapCol+1).Span(len(s.Times), len(s.shown)))
 	return height
 }
 

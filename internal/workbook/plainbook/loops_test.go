@@ -95,13 +95,20 @@ func TestLoopsFollowEdits(t *testing.T) {
 func TestLoopsTakeNewNamesAndOutlastAFailedRun(t *testing.T) {
 	t.Parallel()
 	book := write(t, load("bass"), Options{})
-	renamed := testkit.Edit(t, book, testkit.Edits{"Loops!E11": "Word of mouth"})
+	renamed := testkit.Edit(t, book, testkit.Edits{"Loops!F11": "Word of mouth"})
 	eachEngine(t, [][]byte{renamed, testkit.Edit(t, book, testkit.Edits{"market": 0})}, func(t *testing.T, i int, data []byte) {
 		text := testkit.Open(t, data).Text(plainlayout.Loops)
 		if want := []string{"0 to 9.625, Word of mouth leads", loops.NoScores}[i]; !strings.Contains(text, want) || strings.Contains(text, "#") {
 			t.Errorf("want %q and no error in\n%.500s", want, text)
 		}
 	})
+}
+
+// LibreOffice uses threads only for a long column. See gapCol.
+func TestLoopsOfALongRunRecalculate(t *testing.T) {
+	t.Parallel()
+	const goal = "stocks.x = 0\nauxiliaries.gap = '100 - x'\nflows.f = { to = 'x', equation = 'gap / 40' }"
+	testkit.Agree(t, map[string][]byte{"goal": write(t, must(parse("m", fmt.Sprintf(lone, 160, goal))), Options{})})
 }
 
 func TestLoopsOfALargeModelAreFrozen(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 )
 
 // The hidden Scores sheet has a step in the same row as Loops does. It has the size
-// of a loop's share in the same column too, and after those the terms.
+// of a loop's share in the same column too, and after another empty column the terms.
 const (
 	signedCol = 1 // the leader's column, below 0 if it balances; 0 for none
 	phaseCol  = 2 // counts the phases from 1
@@ -42,14 +42,14 @@ func (s *loopsSheet) placeTerms() {
 	}
 	terms := slices.Sorted(maps.Keys(system.Reach(roots, reads)))
 	const otherSheets = 10_000 // about what the rest of a small workbook weighs, in cells
-	cols := leaderCol + 2*len(s.Loops) + len(terms)
+	cols := gapCol + 2*len(s.Loops) + 1 + len(terms)
 	cells := len(s.Columns)*s.last + s.Own*len(s.sampled) + otherSheets
 	if !s.Exhaustive || s.Stride > 1 || cols > xlsx.MaxCols || cols*s.last > min(2*cells, limit.LoopFormulas) {
 		return
 	}
 	s.termCols = map[int]int{}
 	for i, term := range terms {
-		s.termCols[term] = leaderCol + len(s.Loops) + 1 + i
+		s.termCols[term] = gapCol + len(s.Loops) + 2 + i
 	}
 	tooLong := func(term int) bool { return limit.CheckFormula(s.termFormula(term, s.last)) != nil }
 	if slices.ContainsFunc(terms, tooLong) {
@@ -151,10 +151,10 @@ func (s *loopsSheet) writeLeaders() (phases []float64) {
 	}
 	s.fill(signedCol, "leader", func(step int) string {
 		row := sharesRow + step
-		sizes, shares := at(row, leaderCol).Span(1, len(s.shown)+1), at(row, leaderCol+1).Span(1, len(s.shown)+1)
+		sizes, shares := at(row, gapCol).Span(1, len(s.shown)+1), at(row, gapCol+1).Span(1, len(s.shown)+1)
 		place := fmt.Sprintf("MATCH(MAX(%s),%[1]s,0)-1", sizes)
 		return fmt.Sprintf("IF(ISTEXT(%s),%q,IF(MAX(%s)=0,0,(%s+%d)*SIGN(INDEX(%s!%s,1,%[4]s))))",
-			at(row, s.termCols[s.group.Term]), failed, sizes, place, leaderCol, plainlayout.Loops, shares)
+			at(row, s.termCols[s.group.Term]), failed, sizes, place, gapCol, plainlayout.Loops, shares)
 	}, signed)
 	s.fill(phaseCol, "phase", func(step int) string {
 		if step == 0 {
@@ -164,7 +164,7 @@ func (s *loopsSheet) writeLeaders() (phases []float64) {
 		return fmt.Sprintf("%s+IF(%s=%s,0,1)", at(sharesRow+step-1, phaseCol), leader, leader.Add(-1, 0))
 	}, phases)
 	name := fmt.Sprintf(`IF(ISTEXT(%s),%[1]s,IF(%[1]s=0,"none",INDEX(%s,1,ABS(%[1]s))&""))`,
-		on(plainlayout.Scores, at(sharesRow, signedCol).String()), at(namesRow, 1).Span(1, leaderCol+len(s.shown)).Abs())
+		on(plainlayout.Scores, at(sharesRow, signedCol).String()), at(namesRow, 1).Span(1, gapCol+len(s.shown)).Abs())
 	style := theme.Entry
 	style.Size, style.Bold, style.Shrink = 10, true, true
 	s.sheet.Put(xlsx.Region{Range: s.column(leaderCol), Style: style, Formula: name,
