@@ -63,20 +63,26 @@ func (a App) Loops(ctx context.Context, j LoopsJob) error {
 	})
 }
 
+// chartLoops draws the strongest loops of the first group, since only those of one group compare.
 func chartLoops(w io.Writer, m *plain.Model, r *loops.Result) error {
+	acting := loops.Acting(r.Loops)
+	if len(acting) == 0 {
+		return errors.New("no feedback loop acts in this run, so there is nothing to chart")
+	}
 	c := picture.Curves{
 		Title: m.Title, Settings: m.Clock.String(), Times: r.Times, XTitle: m.Clock.Axis(),
 		Heading: "Each loop's share", YTitle: "Above 0 a loop reinforces, and below 0 it balances.",
 	}
-	for _, l := range r.Foremost(len(palette.Variables)) {
+	charted := loops.Acting(r.Groups[0].Loops)
+	if len(charted) < len(acting) {
+		c.Heading += ", of those around " + r.Groups[0].Name()
+	}
+	for _, l := range charted[:min(len(charted), len(palette.Variables))] {
 		c.Names = append(c.Names, l.Name+": "+l.Path())
 		c.Values = append(c.Values, l.Shares)
 	}
-	if c.Names == nil {
-		return errors.New("no feedback loop acts in this run, so there is nothing to chart")
-	}
-	if acting := len(loops.Acting(r.Loops)); acting > len(c.Names) {
-		c.Settings += "; " + message.Number(len(c.Names)) + " of " + message.Count(acting, "loop")
+	if len(acting) > len(c.Names) {
+		c.Settings += "; " + message.Number(len(c.Names)) + " of " + message.Count(len(acting), "loop")
 	}
 	if !r.Complete {
 		c.Settings += "; the list is not complete"

@@ -77,7 +77,8 @@ func TestOnlyWhatChangesCountsInAVeryLargeModel(t *testing.T) {
 func BenchmarkFind(b *testing.B) {
 	chain := []string{"flows.f0 = { to = 's1', equation = 's1000 / 9' }"}
 	for i := 1; i <= 1000; i++ {
-		chain = append(chain, fmt.Sprintf("stocks.s%d = %[1]d\nflows.f%[1]d = { from = 's%[1]d', to = 's%d', equation = 's%[1]d / 9' }", i, i%1000+1))
+		const link = "stocks.s%d = %[1]d\nflows.f%[1]d = { from = 's%[1]d', to = 's%d', equation = 's%[1]d / 9' }"
+		chain = append(chain, fmt.Sprintf(link, i, i%1000+1))
 	}
 	for _, c := range []struct {
 		name  string

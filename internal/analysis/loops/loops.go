@@ -143,7 +143,8 @@ func (r *Result) addLoops(cycles []cycle, groups []int) {
 		group := &Group{Term: total}
 		r.Groups = append(r.Groups, group)
 		for i, c := range members[id] {
-			r.Loops = append(r.Loops, &Loop{Key: s.key(c), Variables: s.path(c), Shares: []float64{}, Group: group, Term: shares[i]})
+			l := &Loop{Key: s.key(c), Variables: s.path(c), Shares: []float64{}, Group: group, Term: shares[i]}
+			r.Loops = append(r.Loops, l)
 		}
 	}
 	r.Terms = s.terms
@@ -204,7 +205,9 @@ func (r *Result) rank() {
 		l.Name = letters[l] + strconv.Itoa(counts[letters[l]])
 		l.Group.Loops = append(l.Group.Loops, l)
 	}
-	slices.SortStableFunc(r.Groups, func(a, b *Group) int { return len(Acting(b.Loops)) - len(Acting(a.Loops)) })
+	slices.SortStableFunc(r.Groups, func(a, b *Group) int {
+		return cmp.Or(len(Acting(b.Loops))-len(Acting(a.Loops)), len(b.Loops)-len(a.Loops))
+	})
 	for _, g := range r.Groups {
 		g.Phases = r.phases(g)
 	}

@@ -93,9 +93,12 @@ func TestPublishedBass(t *testing.T) {
 }
 
 func TestPublishedLinks(t *testing.T) {
-	r := find(t, model(1, 1, "[auxiliaries]", "w = '7 + 3 * TIME'", "x = '2 + 2 * TIME'", "y = '3 + 2 * TIME'", "z = '(w + x) / y'",
-		"[stocks]", "s = 1", "[flows]", "fill = { to = 's', equation = '5 + 5 * TIME' }", "drain = { from = 's', equation = '4 + TIME' }"))
-	for title, want := range map[string]float64{"w → z": 5, "x → z": 10.0 / 3, "y → z": -6, "fill → s": 1.25, "drain → s": -0.25} {
+	r := find(t, model(1, 1, "[auxiliaries]", "w = '7 + 3 * TIME'", "x = '2 + 2 * TIME'", "y = '3 + 2 * TIME'",
+		"z = '(w + x) / y'",
+		"[stocks]", "s = 1", "[flows]", "fill = { to = 's', equation = '5 + 5 * TIME' }",
+		"drain = { from = 's', equation = '4 + TIME' }"))
+	published := map[string]float64{"w → z": 5, "x → z": 10.0 / 3, "y → z": -6, "fill → s": 1.25, "drain → s": -0.25}
+	for title, want := range published {
 		near(t, title, term(t, r, title)[0], want, 1e-9)
 	}
 }
@@ -111,7 +114,8 @@ func TestPublishedLogistic(t *testing.T) {
 
 func TestSplittingLeavesTheSharesAlone(t *testing.T) {
 	const stocks = "stocks = { x = 3, y = 2 }\nflows.move = { to = 'y', equation = 'x / 5 - y / 3' }"
-	const births, deaths = "flows.births = { to = 'x', equation = '%s' }", "flows.deaths = { from = 'x', equation = 'y * y / 9' }"
+	const births = "flows.births = { to = 'x', equation = '%s' }"
+	const deaths = "flows.deaths = { from = 'x', equation = 'y * y / 9' }"
 	whole := find(t, model(10, 0.25, stocks, fmt.Sprintf(births, "SQRT(1 + x) - y * y / 9")))
 	for name, m := range map[string]*plain.Model{
 		"an equation": model(10, 0.25, stocks, "auxiliaries.part = '1 + x'", fmt.Sprintf(births, "SQRT(part) - y * y / 9")),
@@ -131,7 +135,8 @@ func TestSplittingLeavesTheSharesAlone(t *testing.T) {
 
 // A smooth's own loop is hidden, so the others keep their proportions.
 func TestASmoothScoresLikeItsStock(t *testing.T) {
-	const rest = "stocks.x = 1\nflows.fill = { to = 'x', equation = '(9 - seen) / 2' }\nflows.drain = { from = 'x', equation = 'x / 7' }"
+	const rest = "stocks.x = 1\nflows.fill = { to = 'x', equation = '(9 - seen) / 2' }\n" +
+		"flows.drain = { from = 'x', equation = 'x / 7' }"
 	hidden := find(t, model(9, 0.25, rest, "auxiliaries.seen = 'SMTH1(x, 3, 0)'"))
 	shown := find(t, model(9, 0.25, rest, "stocks.seen = 0", "flows.learn = { to = 'seen', equation = '(x - seen) / 3' }"))
 	want := term(t, shown, "score of x → learn → seen → fill")
@@ -151,7 +156,8 @@ func TestLoopsThatAreFound(t *testing.T) {
 		m           *plain.Model
 		want, story string
 	}{
-		{builtIn("sir"), "B1 balancing: Infected, recovery; R1 reinforcing: Infected, infection; B2 balancing: Susceptible, infection; " +
+		{builtIn("sir"), "B1 balancing: Infected, recovery; R1 reinforcing: Infected, infection; " +
+			"B2 balancing: Susceptible, infection; " +
 			"U1 never acts: Susceptible, population, infection; U2 never acts: Infected, population, infection; " +
 			"U3 never acts: Infected, recovery, Recovered, population, infection", "From time 0 to 13, R1 leads"},
 		{grows("TIME"), "", "no feedback loop"},
@@ -163,10 +169,13 @@ func TestLoopsThatAreFound(t *testing.T) {
 		{grows("x", "auxiliaries.a = 'PREVIOUS(a, 1) / 2'"), "R1 reinforcing: a; R2 reinforcing: x, f", "2 groups"},
 		{grows("DELAY(TIME, 1 + x / 9)"), "", "may not be complete"},
 		// The root has a value at every step, but none if only one of its inputs moves.
-		{grows("x + SQRT(clock - x + 0.01)", "auxiliaries.clock = 'x'"), "U1 never acts: x, f; U2 never acts: x, clock, f", "cannot be scored"},
-		{model(8, 0.5, "stocks.x = { initial = 3.3, non_negative = true }", "flows.in = { to = 'x', equation = 'TIME / 9', non_negative = true }",
+		{grows("x + SQRT(clock - x + 0.01)", "auxiliaries.clock = 'x'"),
+			"U1 never acts: x, f; U2 never acts: x, clock, f", "cannot be scored"},
+		{model(8, 0.5, "stocks.x = { initial = 3.3, non_negative = true }",
+			"flows.in = { to = 'x', equation = 'TIME / 9', non_negative = true }",
 			"flows.out = { from = 'x', equation = '1' }"), "B1 balancing: x, out", "no loop acts"},
-		{xmile(`<stock name="young"><eqn>4</eqn><inflow>births</inflow><outflow>aging</outflow><conveyor><len>2</len></conveyor></stock>
+		{xmile(`<stock name="young"><eqn>4</eqn><inflow>births</inflow><outflow>aging</outflow>
+			<conveyor><len>2</len></conveyor></stock>
 			<stock name="old"><eqn>9</eqn><inflow>aging</inflow></stock>
 			<flow name="births"><eqn>old / 2</eqn></flow><flow name="aging"><eqn>0</eqn></flow>`),
 			"R1 reinforcing: old, births, young, aging", "R1 leads"},
@@ -182,7 +191,8 @@ func TestLoopsThatAreFound(t *testing.T) {
 }
 
 func TestLinksHaveTheirSigns(t *testing.T) {
-	r := find(t, model(8, 0.5, "constants = { on = 1, lag = 2, off = 0 }", "stocks.x = 1", "flows.f = { to = 'x', equation = '2' }",
+	r := find(t, model(8, 0.5, "constants = { on = 1, lag = 2, off = 0 }", "stocks.x = 1",
+		"flows.f = { to = 'x', equation = '2' }",
 		"[auxiliaries]", "late = 'SMTH1(x, 2)'", "hill = 'x * (9 - x)'", "rate = 'IF on = 1 THEN x / lag + off ELSE 0'"))
 	var got []string
 	for _, l := range r.Links {
@@ -221,7 +231,8 @@ func TestAKeyOutlastsTheRanking(t *testing.T) {
 
 func TestALongRunKeepsEvenlySpacedSteps(t *testing.T) {
 	r := find(t, model(limit.LoopShares/2+1, 1, "stocks.x = 1", "flows.f = { to = 'x', equation = 'x / 1e6' }"))
-	if last := len(r.Times) - 1; r.Stride != 2 || r.Times[last] != float64(2*last) || r.Loops[0].Shares[last] != 1 || r.Cautions() == nil {
+	last := len(r.Times) - 1
+	if r.Stride != 2 || r.Times[last] != float64(2*last) || r.Loops[0].Shares[last] != 1 || r.Cautions() == nil {
 		t.Errorf("got a stride of %d for %d times", r.Stride, len(r.Times))
 	}
 }

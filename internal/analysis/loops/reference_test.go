@@ -25,7 +25,8 @@ const referenceDT, referenceStop = 0.25, 5
 
 func newReference(seed uint64) *reference {
 	random := rand.New(rand.NewPCG(seed, 2))
-	r := &reference{inputs: map[string][]string{}, equation: map[string]func(map[string]float64) float64{}, direction: map[[2]string]float64{}}
+	r := &reference{inputs: map[string][]string{}, equation: map[string]func(map[string]float64) float64{},
+		direction: map[[2]string]float64{}}
 	now := map[string]float64{}
 	for i := range 1 + random.IntN(4) {
 		name := fmt.Sprint("s", i)
@@ -46,7 +47,8 @@ func newReference(seed uint64) *reference {
 		}
 		r.direction[[2]string{name, stock}] = direction
 		r.inputs[stock] = append(r.inputs[stock], name)
-		r.lines = append(r.lines, fmt.Sprintf("flows.%s = { %s = %q, equation = %q }", name, side, stock, r.define(random, name, readable)))
+		equation := r.define(random, name, readable)
+		r.lines = append(r.lines, fmt.Sprintf("flows.%s = { %s = %q, equation = %q }", name, side, stock, equation))
 	}
 	r.simulate(now)
 	return r

@@ -86,9 +86,9 @@ func verb(count int, plural string) string {
 func (r *Result) Cautions() (sentences []string) {
 	switch {
 	case r.scorer.missesDelayTime:
-		sentences = append(sentences, "The list may not be complete: it has no loop that acts by changing the length of a fixed delay.")
+		sentences = []string{"The list may not be complete: it has no loop that acts by changing the length of a fixed delay."}
 	case !r.Complete:
-		sentences = append(sentences, "The list is not complete: there are too many loops, so the shares are among the strongest found.")
+		sentences = []string{"The list is not complete: there are too many loops, so the shares are among the strongest found."}
 	}
 	if r.Stride > 1 {
 		sentences = append(sentences, fmt.Sprintf("The run is large, so one step in %s is scored.", message.Number(r.Stride)))
@@ -100,7 +100,8 @@ func (r *Result) Cautions() (sentences []string) {
 func (r *Result) Story() []string {
 	const mostGroups = 4
 	story := append([]string{r.Summary()}, r.Cautions()...)
-	groups := slices.DeleteFunc(slices.Clone(r.Groups), func(g *Group) bool { return len(Acting(g.Loops)) == 0 && !g.hasUnscored() })
+	isSilent := func(g *Group) bool { return len(Acting(g.Loops)) == 0 && !g.hasUnscored() }
+	groups := slices.DeleteFunc(slices.Clone(r.Groups), isSilent)
 	if len(groups) > 1 {
 		story = append(story, fmt.Sprintf("They form %s groups with no feedback between them, and each has its own leader.",
 			message.Number(len(groups))))
@@ -142,12 +143,4 @@ func (r *Result) tell(g *Group) (sentences []string) {
 		sentences = append(sentences, span+", "+what)
 	}
 	return sentences
-}
-
-// Foremost gives at most so many loops for a chart, from the groups with the most.
-func (r *Result) Foremost(most int) (loops []*Loop) {
-	for _, g := range r.Groups {
-		loops = append(loops, Acting(g.Loops)...)
-	}
-	return loops[:min(most, len(loops))]
 }

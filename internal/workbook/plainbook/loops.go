@@ -1,6 +1,7 @@
 package plainbook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,7 +64,10 @@ func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sh
 		parts.Title(sheet, title, strings.Join(r.Story(), " "))
 		return nil
 	}
-	s := &loopsSheet{picked: p, Result: r, sheet: sheet, scores: hidden(plainlayout.Scores), group: r.Groups[0], shown: r.Loops}
+	s := &loopsSheet{picked: p, Result: r, sheet: sheet, scores: hidden(plainlayout.Scores), group: r.Groups[0]}
+	for _, g := range r.Groups {
+		s.shown = append(s.shown, g.Loops...)
+	}
 	about := "Pick a time on the Viewer, and change the model on Setup. Give the loops names of your own in the yellow cells."
 	s.placeTerms()
 	if s.termCols == nil {
@@ -94,9 +98,8 @@ func (s *loopsSheet) strongest() (kept []*loops.Loop) {
 	for _, phase := range s.group.Phases {
 		leads[phase.Leader] = true
 	}
-	charted := s.Foremost(len(palette.Variables))
-	for i, l := range s.Loops {
-		if i < min(len(s.Columns), 50) || leads[l] || slices.Contains(charted, l) {
+	for i, l := range s.shown {
+		if i < min(len(s.Columns), 50) || leads[l] {
 			kept = append(kept, l)
 		}
 	}
@@ -180,31 +183,37 @@ func (s *loopsSheet) writePhases(phaseOf []float64) {
 		if phase.Leader != nil {
 			name.Value = phase.Leader.Name
 		}
+		leads := func(sign loops.Sign) parts.Text {
+			return name.Then(parts.Words(" leads, and is " + sign.Polarity() + "."))
+		}
 		return parts.Words("time ").Then(time(first, phase.From), parts.Words(" to "),
 			time(fmt.Sprintf("%s+COUNTIF(%s,%s)", first, numbers, number), phase.To), parts.Words(", "), parts.First(
 				parts.Case{When: "ISTEXT(" + leader + ")", Holds: phase.Unscored, Say: parts.Words(loops.NoScores)},
 				parts.Case{When: leader + "=0", Holds: phase.Leader == nil, Say: parts.Words("no loop acts.")},
-				parts.Case{When: leader + ">0", Holds: phase.Sign == loops.Positive, Say: name.Then(parts.Words(" leads, and is reinforcing."))},
-				parts.Case{Say: name.Then(parts.Words(" leads, and is balancing."))}))
+				parts.Case{When: leader + ">0", Holds: phase.Sign == loops.Positive, Say: leads(loops.Positive)},
+				parts.Case{Say: leads(loops.Negative)}))
 	}
 	now, _ := s.Value(plain.Time)
 	picked, n := at(1, phaseCol), int(phaseOf[min(s.step/s.Stride, len(phaseOf)-1)])
 	s.scores.Formula(picked, theme.Body, fmt.Sprintf("IFERROR(INDEX(%s,MATCH(%s+%s/2,%s,1)),1)",
 		numbers, now, s.Name(plain.DT), on(plainlayout.Loops, s.column(timeCol).Abs())), xlsx.Int(n))
-	sentence := parts.Words("The picked time is ").Then(s.Text(plain.Time), parts.Words(". From "), tell(on(plainlayout.Scores, picked.Abs()), n))
-	s.sheet.Formula(at(phasesRow-1, 1), xlsx.Style{Size: 12, Bold: true, Color: palette.Navy}, sentence.Operand(), xlsx.Text(sentence.Value))
-
-	heading := "Which loop leads when"
+	heading, from := "Which loop leads when", ". From "
 	if len(s.Groups) > 1 {
-		heading += ", of those around " + clipMiddle(s.group.Name(), 50)
+		around := clipMiddle(s.group.Name(), 50)
+		heading += ", of those around " + around
+		from = ". Around " + around + ", from "
 	}
+	sentence := parts.Words("The picked time is ").
+		Then(s.Text(plain.Time), parts.Words(from), tell(on(plainlayout.Scores, picked.Abs()), n))
+	s.sheet.Formula(at(phasesRow-1, 1), theme.Heading, sentence.Operand(), xlsx.Text(sentence.Value))
 	s.sheet.Text(at(phasesRow, timeCol), theme.Heading, heading)
 	for n := 1; phasesRow+n < namesRow; n++ {
 		text := parts.Words("From ").Then(tell(fmt.Sprint(n), n))
 		if phasesRow+n == namesRow-1 {
 			text = parts.Words("The table shows the later phases.")
 		}
-		text = parts.First(parts.Case{When: fmt.Sprintf("MAX(%s)<%d", numbers, n), Holds: len(s.group.Phases) < n}, parts.Case{Say: text})
+		tooFew := parts.Case{When: fmt.Sprintf("MAX(%s)<%d", numbers, n), Holds: len(s.group.Phases) < n}
+		text = parts.First(tooFew, parts.Case{Say: text})
 		s.sheet.Formula(at(phasesRow+n, timeCol), theme.Body, text.Operand(), xlsx.Text(text.Value))
 	}
 }
@@ -230,14 +239,10 @@ func (s *loopsSheet) writeCharts(pathsHeight float64) {
 	c := s.frame("", "share")
 	c.X = numbers(plainlayout.Loops, s.column(timeCol), thinned(s.Times))
 	c.Min, c.Max, c.Step = new(-1.0), new(1.0), 0.5
-	colored := s.Foremost(len(palette.Variables))
-	if colored == nil {
-		colored = s.shown[:min(len(s.shown), len(palette.Variables))]
-	}
-	others := slices.DeleteFunc(slices.Clone(s.shown), func(l *loops.Loop) bool { return slices.Contains(colored, l) })
-	for i, l := range slices.Concat(colored, others)[:min(len(s.shown), mostLines)] {
+	colored := min(cmp.Or(len(loops.Acting(s.group.Loops)), mostLines), len(palette.Variables))
+	for i, l := range s.shown[:min(len(s.shown), len(s.group.Loops), mostLines)] {
 		line := xlsx.Series{Color: palette.Line, Width: 0.75, Unlisted: true}
-		if i < len(colored) {
+		if i < colored {
 			line = xlsx.Series{Color: palette.Variables[i], Width: 2}
 		}
 		line.Name = label(plainlayout.Loops, at(namesRow, s.colOf(l)), l.Name)
@@ -249,7 +254,8 @@ func (s *loopsSheet) writeCharts(pathsHeight float64) {
 	const height = 175 // in points
 	below := at(pathsRow, 1).Span(1+int((height-pathsHeight)/xlsx.DefaultHeight+0.5), 1)
 	s.sheet.Chart(below, c)
-	s.sheet.Text(below.Last().Add(1, 0), theme.Note, "A share is a loop's part in the change. Above 0 it reinforces, and below 0 it balances.")
+	s.sheet.Text(below.Last().Add(1, 0), theme.Note,
+		"A share is a loop's part in the change. Above 0 it reinforces, and below 0 it balances.")
 }
 
 // thinned gives no values for a long run, of which a chart keeps no copy.

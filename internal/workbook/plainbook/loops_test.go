@@ -32,7 +32,8 @@ func sharesMismatch(t *testing.T, saved *testkit.Book, from, now *plain.Model) s
 	if len(rows) != from.Clock.Steps() || len(rows[0]) != len(want.Loops) {
 		return fmt.Sprintf("there are %d rows of %d shares", len(rows), len(rows[0]))
 	}
-	for col, column := range exported.Loops {
+	for col, name := range saved.Named(plainlayout.LoopNames)[0] {
+		column := exported.Loops[slices.IndexFunc(exported.Loops, func(l *loops.Loop) bool { return l.Name == name.Text })]
 		names[column.Key] = column.Name
 		l := want.Loops[slices.IndexFunc(want.Loops, func(l *loops.Loop) bool { return l.Key == column.Key })]
 		for step, row := range rows {
@@ -70,11 +71,14 @@ func TestLoopsFollowEdits(t *testing.T) {
 		says  string
 	}{
 		{sir, testkit.Edits{"VIEW_TIME": 60}, sir, "The picked time is 60. From time 20.25 to 60, B1 leads, and is balancing."},
-		{sir, testkit.Edits{"contacts": 4}, must(sir.With("contacts", 4)), "The picked time is 0. From time 0 to 23.5, R1 leads"},
+		{sir, testkit.Edits{"contacts": 4}, must(sir.With("contacts", 4)),
+			"The picked time is 0. From time 0 to 23.5, R1 leads"},
 		{sir, testkit.Edits{"DT": 0.125}, clocked(sir, func(c *draft.Clock) { c.DT = 0.125 }), "to 30, B1 leads"},
 		{resting, testkit.Edits{"push": 0}, resting, "From time 0 to 12, no loop acts."},
-		{resting, testkit.Edits{"push": 1, "on": 1}, set(resting, map[string]float64{"push": 1, "on": 1}), "U1 leads, and is reinforcing"},
-		{resting, testkit.Edits{"push": 1, "margin": 0.5}, set(resting, map[string]float64{"push": 1, "margin": 0.5}), loops.NoScores},
+		{resting, testkit.Edits{"push": 1, "on": 1}, set(resting, map[string]float64{"push": 1, "on": 1}),
+			"U1 leads, and is reinforcing"},
+		{resting, testkit.Edits{"push": 1, "margin": 0.5}, set(resting, map[string]float64{"push": 1, "margin": 0.5}),
+			loops.NoScores},
 		{settling, testkit.Edits{"k": 0.2}, must(settling.With("k", 0.2)), "to 90, no loop acts."},
 	}
 	var books [][]byte
@@ -98,7 +102,8 @@ func TestLoopsTakeNewNamesAndOutlastAFailedRun(t *testing.T) {
 	renamed := testkit.Edit(t, book, testkit.Edits{"Loops!F11": "Word of mouth"})
 	eachEngine(t, [][]byte{renamed, testkit.Edit(t, book, testkit.Edits{"market": 0})}, func(t *testing.T, i int, data []byte) {
 		text := testkit.Open(t, data).Text(plainlayout.Loops)
-		if want := []string{"0 to 9.625, Word of mouth leads", loops.NoScores}[i]; !strings.Contains(text, want) || strings.Contains(text, "#") {
+		want := []string{"0 to 9.625, Word of mouth leads", loops.NoScores}[i]
+		if !strings.Contains(text, want) || strings.Contains(text, "#") {
 			t.Errorf("want %q and no error in\n%.500s", want, text)
 		}
 	})
@@ -115,17 +120,21 @@ func TestLoopsOfALargeModelAreFrozen(t *testing.T) {
 	t.Parallel()
 	text := ""
 	for i := range 6 {
-		text += fmt.Sprintf("stocks.s%d = %[1]d\nflows.f%[1]d = { to = 's%[1]d', equation = 'SIN(s0 + s1 + s2 + s3 + s4 + s%[1]d * s5) / 9' }\n", i)
+		text += fmt.Sprintf("stocks.s%d = %[1]d\n", i)
+		text += fmt.Sprintf("flows.f%d = { to = 's%[1]d', equation = 'SIN(s0 + s1 + s2 + s3 + s4 + s%[1]d * s5) / 9' }\n", i)
 	}
-	unscored := must(must(parse("m", fmt.Sprintf(lone, 12, wakes))).Changed(plain.Changes{Inputs: map[string]float64{"push": 1, "margin": 0.5}}))
+	resting := must(parse("m", fmt.Sprintf(lone, 12, wakes)))
+	unscored := must(resting.Changed(plain.Changes{Inputs: map[string]float64{"push": 1, "margin": 0.5}}))
 	books := map[string][]byte{
 		"frozen":   write(t, must(parse("m", fmt.Sprintf(lone, 40, text))), Options{Time: new(20.0)}),
 		"unscored": write(t, unscored, Options{}),
-		"taken":    write(t, must(parse("m", fmt.Sprintf(lone, 1, "constants.loop_names = 2\nstocks.x = 1\nflows.f = { to = 'x', equation = 'x * loop_names' }"))), Options{}),
+		"taken": write(t, must(parse("m", fmt.Sprintf(lone, 1,
+			"constants.loop_names = 2\nstocks.x = 1\nflows.f = { to = 'x', equation = 'x * loop_names' }"))), Options{}),
 	}
 	for name, data := range books {
 		saved := testkit.Open(t, data)
-		saysSo, isLive := strings.HasPrefix(saved.Cell("Loops!A2").Text, "Not live"), saved.Named(plainlayout.LoopShares)[0][0].Formula != ""
+		saysSo := strings.HasPrefix(saved.Cell("Loops!A2").Text, "Not live")
+		isLive := saved.Named(plainlayout.LoopShares)[0][0].Formula != ""
 		if saysSo != (name == "frozen") || saysSo == isLive || testkit.Lint(data) != nil {
 			t.Errorf("%s: %s %q", name, saved.Cell("Loops!A2").Text, testkit.Lint(data))
 		}
