@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
@@ -14,6 +15,7 @@ type page struct {
 	objects []*object
 	byID    map[int]*object
 	arrows  []arrow
+	markers []draft.Marker
 	tools   [][]string // the fields of its sliders and graphs
 }
 
@@ -29,6 +31,8 @@ type arrow struct {
 	from, to, shape int
 	hidden, isPipe  bool
 	points          []draft.Point
+	sign            draft.Sign
+	delayed         bool
 }
 
 // The first field of a line of the sketch.
@@ -43,6 +47,12 @@ var (
 	sketchField = regexp.MustCompile(`\s*("(?:[^"\\]|\\.)*"|[^,]*),`)
 	sketchPoint = regexp.MustCompile(`\((-?\d{1,6}),(-?\d{1,6})\)`)
 )
+
+// An arrow's polarity is a character's code. S and O stand for same and opposite.
+var signs = map[rune]draft.Sign{'+': draft.Positive, 'S': draft.Positive, '-': draft.Negative, 'O': draft.Negative}
+
+// turns has the shapes that make a comment a loop marker.
+var turns = map[int]draft.Turn{4: draft.Clockwise, 5: draft.Counterclockwise}
 
 func fieldsOf(line string) []string {
 	var fields []string
@@ -71,8 +81,10 @@ func parseSketch(text string) []*page {
 		number := func(i int) int { n, _ := strconv.ParseInt(fields[i], 10, 24); return int(n) }
 		point := func(i int) draft.Point { return draft.Point{X: float64(number(i)), Y: float64(number(i + 1))} }
 		p, kind := pages[len(pages)-1], number(0)
-		if kind == arrowLine { // 1, id, from, to, shape, hidden, polarity, thickness, ..., points
+		if kind == arrowLine { // 1, id, from, to, shape, hidden, polarity, thickness, font, delay, ..., points
 			a := arrow{from: number(2), to: number(3), shape: number(4), hidden: number(5) != 0, isPipe: number(7) > 20}
+			a.sign = signs[unicode.ToUpper(rune(number(6)))]
+			a.delayed = number(9)&1 != 0 // arrows with no mark have higher bits set too
 			for _, m := range sketchPoint.FindAllStringSubmatch(line, -1) {
 				x, _ := strconv.ParseFloat(m[1], 64)
 				y, _ := strconv.ParseFloat(m[2], 64)
@@ -92,10 +104,15 @@ func parseSketch(text string) []*page {
 			}
 			p.objects = append(p.objects, o)
 		case commentLine:
+			comment := ""
 			if bits&textBit != 0 && i+1 < len(lines) { // its text is on the next line
-				if i++; bits&toolBit != 0 {
-					p.tools = append(p.tools, fieldsOf(strings.TrimSpace(lines[i])))
-				}
+				i++
+				comment = strings.TrimSpace(lines[i])
+			}
+			if bits&toolBit != 0 && comment != "" {
+				p.tools = append(p.tools, fieldsOf(comment))
+			} else if turn := turns[number(7)]; turn != "" && !o.hidden {
+				p.markers = append(p.markers, draft.Marker{Name: comment, At: o.at, Turn: turn})
 			}
 		}
 		if p.byID[number(1)], last = o, nil; kind == valveLine {

@@ -367,6 +367,7 @@ func TestKnownByContent(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(sample(f))
+	f.Add(markedSketch())
 	f.Add(file("d: a, (b1-b2) -> (e: p, q, r)\ne: p, q, r\nv[d] = 1, 2, 3\nx[e] :EXCEPT: [p] = SUM(v[d!] * d!) + VECTOR ELM MAP(v[d], Time)"))
 	f.Add(file(":MACRO: f(a)\nf = INTEG(a, Time$)\n:END OF MACRO:\nx = DELAY N(f(1), 2 + Time, 0, 2)\ny = SAMPLE IF TRUE(:NOT: x, t(x), :NA:)\nt(0,1,2,3)"))
 	f.Fuzz(func(t *testing.T, text string) {

@@ -67,9 +67,9 @@ func (d diagram) addFlows(stock string, rate *expr.Node, sign int) {
 	}
 }
 
-// view leaves out what is no variable of the model, such as Time and comments.
+// view leaves out what is no variable of the model, such as Time and comments, but for loop markers.
 func (d diagram) view(p *page) draft.View {
-	view, items, pipes := draft.View{Name: p.name}, map[*object]int{}, map[*object][]arrow{}
+	view, items, pipes := draft.View{Name: p.name, Markers: p.markers}, map[*object]int{}, map[*object][]arrow{}
 	for _, a := range p.arrows {
 		if valve := p.byID[a.from]; a.isPipe && p.byID[a.to] != nil {
 			pipes[valve] = append(pipes[valve], a)
@@ -98,7 +98,7 @@ func (d diagram) view(p *page) draft.View {
 		if !hasFrom || !hasTo || from == to || a.hidden || a.isPipe && view.Items[from].Pipe != nil {
 			continue
 		}
-		drawn := draft.Arrow{From: from, To: to}
+		drawn := draft.Arrow{From: from, To: to, Sign: a.sign, Delayed: a.delayed}
 		if a.shape != 0 && a.points != nil { // shape 0 is straight
 			drawn.Through = &a.points[len(a.points)/2]
 		}

@@ -63,6 +63,9 @@ func (m *module) addView(title string, elements []*element) {
 		if item, key := m.item(e); item.Name != "" {
 			view.Items, places[key] = append(view.Items, item), len(view.Items)
 		}
+		if marker, ok := markerOf(e); ok {
+			view.Markers = append(view.Markers, marker)
+		}
 	}
 	end := func(e *element) (int, bool) {
 		key := expr.Key(identifier(e.content()))
@@ -75,12 +78,32 @@ func (m *module) addView(title string, elements []*element) {
 	for _, e := range elements {
 		from, hasFrom := end(e.child("from"))
 		if to, hasTo := end(e.child("to")); e.tag == "connector" && hasFrom && hasTo {
-			view.Arrows = append(view.Arrows, draft.Arrow{From: from, To: to, Through: arcThrough(e, view.Items[from].At, view.Items[to].At)})
+			view.Arrows = append(view.Arrows, draft.Arrow{
+				From: from, To: to, Through: arcThrough(e, view.Items[from].At, view.Items[to].At),
+				Sign: polarities[e.get("polarity")], Delayed: e.isTrue("delay_mark"),
+			})
 		}
 	}
 	if m.spend(m.model.line, len(elements)); len(view.Items) > 0 && m.err == nil {
 		m.Views = append(m.Views, view)
 	}
+}
+
+var polarities = map[string]draft.Sign{"+": draft.Positive, "-": draft.Negative}
+
+// XMILE has no loop marker. Authors type a name such as R1 in a text box, and we write a turn before the name.
+var markerText = regexp.MustCompile(`^(?:([↻↺])(.*)|([RB]\d{0,2}))$`)
+
+func markerOf(e *element) (draft.Marker, bool) {
+	text := markerText.FindStringSubmatch(e.content())
+	corner, isPlaced := pointOf(e)
+	if e.tag != "text_box" || text == nil || !isPlaced {
+		return draft.Marker{}, false
+	}
+	width, _ := e.float("width")
+	height, _ := e.float("height")
+	center := draft.Point{X: corner.X + width/2, Y: corner.Y + height/2}
+	return draft.Marker{Name: text[2] + text[3], At: center, Turn: draft.Turn(text[1])}, true
 }
 
 // item gives an item with no name for an element that places nothing.

@@ -9,9 +9,10 @@ type Chart struct {
 
 // View is one page of the author's diagram, in pixels from its top left.
 type View struct {
-	Name   string
-	Items  []Item
-	Arrows []Arrow
+	Name    string
+	Items   []Item
+	Arrows  []Arrow
+	Markers []Marker
 }
 
 // Point is a place in a View.
@@ -33,4 +34,31 @@ type Item struct {
 type Arrow struct {
 	From, To int
 	Through  *Point // on its arc; nil for a straight one
+	Sign     Sign   // empty if the author drew none
+	Delayed  bool   // it has a delay mark
 }
+
+// Sign is an arrow's polarity.
+type Sign string
+
+// The signs, as XMILE spells them.
+const (
+	Positive Sign = "+"
+	Negative Sign = "-"
+)
+
+// Marker names the feedback loop that it stands in. No file says which loop that is.
+type Marker struct {
+	Name string // such as R1; it may be empty
+	At   Point
+	Turn Turn // empty for a name with no curved arrow
+}
+
+// Turn is the way that a loop goes round.
+type Turn string
+
+// The turns, as a text shows them.
+const (
+	Clockwise        Turn = "↻"
+	Counterclockwise Turn = "↺"
+)
