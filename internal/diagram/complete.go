@@ -41,6 +41,8 @@ func Complete(whole *Diagram, views []draft.View) *Diagram {
 	for _, a := range all.Arrows {
 		a.From = cmp.Or(placed[a.From], copies[a.From], a.From)
 	}
+	// An author's marker needs no room here, since Stella's symbols are smaller than ours.
+	all.keepMarks(views, func(m draft.Marker) { all.Markers = append(all.Markers, m) })
 	return all
 }
 

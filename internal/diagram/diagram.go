@@ -9,6 +9,7 @@ package diagram
 
 import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -23,6 +24,7 @@ const pageLong, pageShort = 1760, 1140
 type Diagram struct {
 	Symbols []*Symbol
 	Arrows  []*Arrow
+	Markers []draft.Marker
 	Size    Point
 	// Note says what the picture leaves out. It is empty if the model is whole.
 	Note   string
@@ -30,6 +32,8 @@ type Diagram struct {
 	byEnds map[[2]*Symbol]*Arrow // as they were connected
 	whole  *Diagram              // the model's symbols before any layout
 	work   *budget               // shared by all the tries at one picture
+	taken  []part                // by the symbols and the marks
+	run    string                // that our own marks are of, or empty if there are none
 }
 
 // Kind says how a symbol is drawn.
@@ -95,6 +99,8 @@ type Symbol struct {
 	// anchor is the symbol that this one keeps its distance from, if any.
 	anchor *Symbol
 	origin *Symbol // that an item of an author's view stands for
+	// markers are the author's that stand nearest to it, with their places counted from its own.
+	markers []draft.Marker
 }
 
 // Arrow says that the equation of To reads From.
@@ -103,6 +109,9 @@ type Arrow struct {
 	Initial  bool    // only a stock's initial value reads it
 	Path     []Point // from the edge of one symbol to the edge of the other
 	bend     int     // see curve
+	Sign     draft.Sign
+	Delayed  bool
+	signAt   *Point // nil if there is no room
 }
 
 // Add adds a symbol, and gives it its size and label.

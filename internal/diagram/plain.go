@@ -9,21 +9,25 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/plain/links"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// OfPlain draws a plain model, in its author's layout if it has one.
+// OfPlain draws a plain model, with its author's layout and marks if it has any.
 func OfPlain(m *plain.Model) *Diagram {
 	g := links.New(m.Scalars)
 	whole := linked(m, g)
 	work := &budget{layoutWork}
-	if d := fromViews(m.Draft.Views, whole, work); d != nil {
+	d := fromViews(m.Draft.Views, whole, work)
+	if d != nil {
 		d.whole = whole
-		return d
+	} else {
+		d = fitted(work, func() *Diagram { return linked(m, g) })
 	}
-	return fitted(work, func() *Diagram { return linked(m, g) })
+	d.keepMarks(m.Draft.Views, func(marker draft.Marker) { d.addMarker(marker, 4*Grid) })
+	return d
 }
 
 // linked gives a symbol for each variable or array that the model's file has,

@@ -172,7 +172,7 @@ func (s *Symbol) halfPipe(points []Point, hasHead bool) (pipe, head Stroke) {
 	return polyline(palette.Navy, 1.4, append(near, far...)...), head
 }
 
-// Strokes draws the arrow's line and its head.
+// Strokes draws the arrow's line, its head and its marks.
 func (a *Arrow) Strokes() []Stroke {
 	line := Stroke{Start: a.Path[0], Color: palette.Pink, Width: 1.4, Dashed: a.Initial}
 	if a.Initial {
@@ -190,7 +190,7 @@ func (a *Arrow) Strokes() []Stroke {
 	line.Steps = append(line.Steps, Step{path[len(path)-1], base})
 	head := polygon(line.Color, 0.5, tip, base.Add(side), base.Sub(side))
 	head.Filled = true
-	return []Stroke{line, head}
+	return append([]Stroke{line, head}, a.markStrokes()...)
 }
 
 // Ink is how a text looks.

@@ -61,11 +61,16 @@ func (w *svg) open(size Point, title string) {
 }
 
 func (w *svg) drawing(d *Diagram, v Values) {
+	w.strokes(d.glow(v.Lit), "none")
 	for _, a := range d.Arrows {
 		w.strokes(a.Strokes(), "none")
 	}
 	for i, s := range d.Symbols {
 		w.symbol(s, v.Symbols[i])
+	}
+	for _, m := range d.Markers {
+		w.strokes(MarkerStrokes(m), "none")
+		w.text(Point(m.At), "middle", MarkerInk, m.Name)
 	}
 }
 

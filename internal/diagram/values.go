@@ -14,6 +14,8 @@ import (
 type Values struct {
 	Title, Caption string
 	Symbols        []Value // in the order of the diagram's
+	// Lit is the Path of a loop that the SVG lights up, or nil.
+	Lit []string
 }
 
 // Value is what one symbol shows.
@@ -103,11 +105,19 @@ func (d *Diagram) Key() string {
 	add("A dashed shape belongs to another cell.", func(s *Symbol) bool { return s.Ghost && s.Offset != grid.Offset{} })
 	add("A dashed shape repeats one that stands elsewhere.", func(s *Symbol) bool { return s.Ghost && s.Offset == grid.Offset{} })
 	add("A double line marks an array, of which the first element is shown.", func(s *Symbol) bool { return s.Element != "" })
-	if len(d.Arrows) > 0 {
-		key = append(key, `An arrow means "is read by".`)
+	addArrow := func(text string, has func(*Arrow) bool) {
+		if slices.ContainsFunc(d.Arrows, has) {
+			key = append(key, text)
+		}
 	}
-	if slices.ContainsFunc(d.Arrows, func(a *Arrow) bool { return a.Initial }) {
-		key = append(key, "A dashed arrow gives an initial value.")
+	addArrow(`An arrow means "is read by".`, func(*Arrow) bool { return true })
+	addArrow("A dashed arrow gives an initial value.", func(a *Arrow) bool { return a.Initial })
+	addArrow(`At a head, + means "more gives more" and − means "more gives less".`, func(a *Arrow) bool { return a.Sign != "" })
+	addArrow("Two strokes across an arrow mark a delay.", func(a *Arrow) bool { return a.Delayed })
+	if d.Markers != nil {
+		key = append(key, "R marks a reinforcing loop, and B a balancing one.")
 	}
+	addArrow("Signs and loops are those of "+d.run+", unless the model's author drew them.",
+		func(a *Arrow) bool { return a.Sign != "" && d.run != "" })
 	return strings.Join(key, " ")
 }

@@ -17,7 +17,11 @@ func fromView(view draft.View, whole *Diagram, named map[string]*Symbol, work *b
 	if len(view.Items) > mostViewSymbols || work.isSpent() {
 		return nil
 	}
-	for _, scale := range []float64{1, 1.25, 1.5, 1.75, 2, 2.5, 3} {
+	scales := []float64{1, 1.25, 1.5, 1.75, 2, 2.5, 3}
+	if view.Markers != nil { // they need room between the symbols
+		scales = scales[2:]
+	}
+	for _, scale := range scales {
 		d := viewSymbols(view, whole, named)
 		d.work = work
 		d.enlarge(scale)
@@ -32,6 +36,7 @@ func fromView(view draft.View, whole *Diagram, named map[string]*Symbol, work *b
 				return nil
 			}
 			d.frame()
+			d.tieMarkers(view, scale)
 			return d
 		}
 	}

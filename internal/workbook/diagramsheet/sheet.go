@@ -109,6 +109,10 @@ func (s *sheet) picture(d *diagram.Diagram, top int, hint string) (int, error) {
 			s.put(cell(line.At), style(symbol.LabelInk(), line.Align), text)
 		}
 	}
+	for _, m := range d.Markers {
+		s.draw(corner, "Loop "+m.Name, diagram.MarkerStrokes(m))
+		s.put(cell(diagram.Point(m.At)), style(diagram.MarkerInk, 0), parts.Words(m.Name))
+	}
 
 	row := cell(d.Size).Row
 	note := func(ink diagram.Ink, text parts.Text) {
