@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/lifesheet/lifesheet/internal/analysis/marks"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/diagram"
@@ -66,6 +67,6 @@ func (o Options) plainSVG(ctx context.Context, m *plain.Model) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	d := diagram.OfPlain(m)
-	return d.SVG(d.AtStep(run)), nil
+	d := diagram.OfPlain(m).Marked(marks.Find(ctx, m))
+	return d.SVG(d.AtStep(run)), ctx.Err()
 }

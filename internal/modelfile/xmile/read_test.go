@@ -334,6 +334,7 @@ func fuzz(t *testing.T, text string) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(clinic())
+	f.Add(markedTank)
 	f.Fuzz(fuzz)
 }
 

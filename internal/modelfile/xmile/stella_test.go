@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/plain"
 )
 
@@ -150,7 +151,7 @@ func TestARunThatXMILECannotHoldIsRefused(t *testing.T) {
 		"x: in DELAY_N, XMILE cannot": must(vensim.Changed(plain.Changes{Method: "rk4"})),
 		"x: XMILE cannot hold":        must(own.Changed(plain.Changes{Method: "rk4"})),
 	} {
-		if err := Write(&strings.Builder{}, m); !strings.Contains(fmt.Sprint(err), want) {
+		if err := Write(&strings.Builder{}, m, diagram.Feedback{}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
@@ -23,8 +24,10 @@ import (
 const vendor = "lifesheet"
 
 // Write writes a plain model with its present clock, constants and graphs, so
-// that Read gives the same run.
-func Write(w io.Writer, m *plain.Model) error { return writeModel(w, m, (*restated).views) }
+// that Read gives the same run. Its diagram is marked with the feedback.
+func Write(w io.Writer, m *plain.Model, f diagram.Feedback) error {
+	return writeModel(w, m, func(r *restated) *element { return r.views(f) })
+}
 
 func writeModel(w io.Writer, m *plain.Model, views func(*restated) *element) error {
 	start, err := m.Begin()

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
@@ -25,7 +26,7 @@ import (
 func write(t *testing.T, m *plain.Model) string {
 	t.Helper()
 	var text strings.Builder
-	if err := Write(&text, m); err != nil {
+	if err := Write(&text, m, diagram.Feedback{}); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()
@@ -75,7 +76,7 @@ func TestModelsReadBack(t *testing.T) {
 	}
 	for seed := range uint64(100) {
 		m := fromTOML(plaintest.Source(seed, false))
-		if errors.Is(Write(io.Discard, m), errHeld) { // it has a DELAY whose time changes
+		if errors.Is(Write(io.Discard, m, diagram.Feedback{}), errHeld) { // it has a DELAY whose time changes
 			m = must(m.Changed(plain.Changes{Method: draft.Euler}))
 		}
 		roundTrip(t, m)

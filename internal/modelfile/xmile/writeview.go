@@ -16,7 +16,7 @@ import (
 
 // views has the diagram, with a connector for every input of an equation, and
 // the model's charts to its right.
-func (r *restated) views() *element {
+func (r *restated) views(f diagram.Feedback) *element {
 	written := map[string][]string{} // by the key of a variable's or an array's original name
 	for _, def := range r.defs {
 		if !def.Hidden {
@@ -34,8 +34,12 @@ func (r *restated) views() *element {
 		}
 	}
 	d := diagram.Complete(r.symbols(), views)
+	for _, s := range d.Symbols { // the feedback has the model's names
+		s.Name = cmp.Or(r.originals[r.defs[s.Slot]], s.Name)
+	}
+	names := func(s *diagram.Symbol) (string, string) { return r.defs[s.Slot].Name, spellName(r.defs[s.Slot].Name) }
 	var symbols strings.Builder
-	(&drawing.View{Out: &symbols}).Draw(d, diagram.Point{}, func(s *diagram.Symbol) (string, string) { return s.Name, spellName(s.Name) })
+	(&drawing.View{Out: &symbols}).Draw(d.Marked(f), diagram.Point{}, names)
 	view := tag("view", "type", "stock_flow", "page_width", drawing.PageWidth, "page_height", drawing.PageHeight).add(&element{text: symbols.String()})
 	for i, chart := range r.model.Scalars.Charts {
 		graph := tag("graph", "type", "time_series", "title", chart.Title)

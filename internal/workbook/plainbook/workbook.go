@@ -9,6 +9,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/analysis/marks"
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
@@ -62,7 +63,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 		return err
 	}
 	drawn := make(chan *diagram.Diagram, 1) // laid out while the model runs
-	go func() { drawn <- diagram.OfPlain(m) }()
+	go func() { drawn <- diagram.OfPlain(m).Marked(marks.Find(ctx, m)) }()
 	if b.recording, err = b.record(); err != nil {
 		return err
 	}

@@ -70,9 +70,27 @@ func (v *View) Draw(d *diagram.Diagram, corner diagram.Point, names Names) {
 			continue
 		}
 		v.uids++
-		v.line(`<connector uid="%d" angle="%d"><from>%s</from><to>%s</to></connector>`, v.uids, a.Angle(), sources[a.From], ends[1])
+		v.line(`<connector uid="%d" angle="%d"%s><from>%s</from><to>%s</to></connector>`,
+			v.uids, a.Angle(), marks(a), sources[a.From], ends[1])
 		drawn[ends] = true
 	}
+	for _, m := range d.Markers { // XMILE has no loop marker
+		v.uids++
+		topLeft := diagram.Point(m.At).Sub(diagram.Point{X: 28, Y: 16})
+		v.line(`<text_box uid="%d" %s width="%d" height="%d">%s</text_box>`,
+			v.uids, place(topLeft), Pixels(56), Pixels(32), diagram.Escape(string(m.Turn)+m.Name))
+	}
+}
+
+// marks gives the attributes for a connector's sign and delay mark.
+func marks(a *diagram.Arrow) (attributes string) {
+	if a.Sign != "" {
+		attributes = fmt.Sprintf(` polarity="%s"`, a.Sign)
+	}
+	if a.Delayed {
+		attributes += ` delay_mark="true"`
+	}
+	return attributes
 }
 
 func (v *View) line(format string, args ...any) { fmt.Fprintf(v.Out, "\t\t\t\t"+format+"\n", args...) }
