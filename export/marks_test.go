@@ -28,7 +28,7 @@ func TestEachDiagramHasTheMarksOfItsRun(t *testing.T) {
 	err = export.SVG(t.Context(), &svg, m, export.Options{})
 	check("SVG", err, svg.String(), ">R1</text>", "reinforcing")
 	err = export.XMILE(t.Context(), &xmile, m, export.Options{})
-	check("XMILE", err, xmile.String(), "R1</text_box>", `polarity="-"><from>duration</from><to>recovery</to>`)
+	check("XMILE", err, xmile.String(), "R1</text_box>", `polarity="-" lifesheet:found="true"><from>duration</from><to>recovery</to>`)
 
 	if err := export.Workbook(t.Context(), &book, m, export.Options{}); err != nil {
 		t.Fatal(err)

@@ -25,7 +25,9 @@ type Diagram struct {
 	Symbols []*Symbol
 	Arrows  []*Arrow
 	Markers []draft.Marker
-	Size    Point
+	// MarkersFound says that they are a run's, and not the author's.
+	MarkersFound bool
+	Size         Point
 	// Note says what the picture leaves out. It is empty if the model is whole.
 	Note   string
 	corner Point                 // of one view among several
@@ -105,13 +107,14 @@ type Symbol struct {
 
 // Arrow says that the equation of To reads From.
 type Arrow struct {
-	From, To *Symbol
-	Initial  bool    // only a stock's initial value reads it
-	Path     []Point // from the edge of one symbol to the edge of the other
-	bend     int     // see curve
-	Sign     draft.Sign
-	Delayed  bool
-	signAt   *Point // nil if there is no room
+	From, To  *Symbol
+	Initial   bool    // only a stock's initial value reads it
+	Path      []Point // from the edge of one symbol to the edge of the other
+	bend      int     // see curve
+	Sign      draft.Sign
+	SignFound bool // it is a run's, and not the author's
+	Delayed   bool
+	signAt    *Point // nil if there is no room
 }
 
 // Add adds a symbol, and gives it its size and label.

@@ -80,8 +80,10 @@ func (d *Diagram) Marked(f Feedback) *Diagram {
 		} else if l.Negative && !l.Positive {
 			marked.addSign(a, draft.Negative)
 		}
+		a.SignFound = a.Sign != original.Sign
 	}
 	if d.Markers == nil { // the author's R1 need not be ours, so the two are never mixed
+		marked.MarkersFound = true
 		for _, l := range f.Loops {
 			marked.markLoop(l)
 		}

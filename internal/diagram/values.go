@@ -117,7 +117,9 @@ func (d *Diagram) Key() string {
 	if d.Markers != nil {
 		key = append(key, "R marks a reinforcing loop, and B a balancing one.")
 	}
-	addArrow("Signs and loops are those of "+d.run+", unless the model's author drew them.",
-		func(a *Arrow) bool { return a.Sign != "" && d.run != "" })
+	if d.Markers != nil && !d.MarkersFound {
+		key = append(key, "The author named them, so their numbers may differ from lifesheet's.")
+	}
+	addArrow("Signs are those of "+d.run+", unless the author drew them.", func(a *Arrow) bool { return a.SignFound })
 	return strings.Join(key, " ")
 }

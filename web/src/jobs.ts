@@ -9,6 +9,7 @@ export interface Jobs {
   Compare: { request: CompareRequest; value: Comparison };
   Download: { request: DownloadRequest; value: Download };
   Draw: { request: Stroke; value: Choices };
+  FindLoops: { request: Record<string, never>; value: Record<string, never> };
   Frame: { request: FrameRequest; value: Frame };
   Grade: { request: GradeRequest; value: Marks };
   Load: { request: LoadRequest; value: Model };
@@ -200,8 +201,23 @@ export interface Stroke {
 export interface FrameRequest {
   time?: number;
   pick: string;
+  loop: string;
   drawing: boolean;
   pen?: number;
+}
+
+export interface Loop {
+  key: string;
+  name: string;
+  share: string;
+  about: string;
+}
+
+export interface Feedback {
+  slow: boolean;
+  sentence: string;
+  remarks: string;
+  loops: Loop[];
 }
 
 export interface Frame {
@@ -212,6 +228,8 @@ export interface Frame {
   board?: Board;
   diagram: string;
   explanation: Explanation;
+  key: string;
+  feedback?: Feedback;
 }
 
 export interface GradeRequest {
@@ -260,7 +278,6 @@ export interface PlainModel {
   dt: number;
   method: string;
   variables: string[];
-  key: string;
 }
 
 export interface Model {

@@ -88,3 +88,23 @@ visit("an edit runs, a mistake is marked at its line, and neither is lost", asyn
   v.write("life.toml", (await v.download("The model's own file")).bytes);
   await v.downloadsLikeTheCommand("Download workbook");
 });
+
+visit("a picked loop is lit, and the shares follow a slider as the command has them", async (v) => {
+  await v.open("v=1&model=sir");
+  await v.sees("From time 0 to 13, R1 leads");
+  const lit = v.page.locator('.diagram path[stroke-width="9"]');
+  assert.equal(await lit.count(), 0);
+  await v.page.getByRole("button", { name: /^R1 \d+%/ }).click();
+  await lit.nth(1).waitFor({ state: "attached" });
+  const shares = v.page.locator(".chart", { hasText: "Each loop's share" }).locator("polyline").first();
+  const before = await shares.getAttribute("points");
+  await v.slider("contacts").fill("4");
+  await v.sees(v.shell("lifesheet loops --model sir --set contacts=4").split("\n")[3] ?? "no story");
+  await v.sees("first run");
+  assert.notEqual(await shares.getAttribute("points"), before);
+  assert.equal(await lit.count(), 2);
+
+  await v.enter("To", "2000"); // so long a run is scored only when asked
+  await v.button("Find the loops").click();
+  await v.sees("From time 0 to 23.5, R1 leads");
+});

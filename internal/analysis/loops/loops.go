@@ -100,6 +100,18 @@ type Link struct {
 	Delayed bool
 }
 
+// Work estimates how many terms Find would calculate. A caller that must be quick goes
+// by this and not by the time, so that every machine gives the same result.
+func Work(m *plain.Model) (work int) {
+	for _, v := range m.Vars {
+		if v.Eq != nil && m.Details[v.Slot].Stage == 0 {
+			size := v.Eq.Size() + 10 // each input is scored by a copy of the equation, and a few terms more
+			work += size * size * m.Clock.Steps()
+		}
+	}
+	return work
+}
+
 // Find runs a model and scores its loops. progress may be nil.
 func Find(ctx context.Context, m *plain.Model, progress func(done, total int)) (*Result, error) {
 	s, err := newScorer(ctx, m, progress)

@@ -123,24 +123,28 @@ func (g *Group) Name() string { return g.Loops[0].Variables[0] }
 
 func (r *Result) tell(g *Group) (sentences []string) {
 	const mostPhases = 8
-	clock := r.scorer.model.Clock
 	told := map[*Loop]bool{}
 	for i, p := range g.Phases {
 		if i == mostPhases {
 			return append(sentences, "The rest of the run has "+message.Count(len(g.Phases)-i, "more phase")+".")
 		}
-		span := fmt.Sprintf("From time %s to %s", clock.Brief(p.From), clock.Brief(p.To))
-		what := "no loop acts."
-		switch {
-		case p.Unscored:
-			what = NoScores
-		case told[p.Leader]:
-			what = fmt.Sprintf("%s leads again, and is %s.", p.Leader.Name, p.Sign.Polarity())
-		case p.Leader != nil:
-			what = fmt.Sprintf("%s leads, and is %s: %s.", p.Leader.Name, p.Sign.Polarity(), p.Leader.Path())
-			told[p.Leader] = true
-		}
-		sentences = append(sentences, span+", "+what)
+		sentences = append(sentences, r.Tell(p, told[p.Leader]))
+		told[p.Leader] = true
 	}
 	return sentences
+}
+
+// Tell says what leads in a phase. It gives the leader's path, unless that is known already.
+func (r *Result) Tell(p Phase, isKnown bool) string {
+	clock := r.scorer.model.Clock
+	span := fmt.Sprintf("From time %s to %s, ", clock.Brief(p.From), clock.Brief(p.To))
+	switch {
+	case p.Unscored:
+		return span + NoScores
+	case p.Leader == nil:
+		return span + "no loop acts."
+	case isKnown:
+		return span + fmt.Sprintf("%s leads again, and is %s.", p.Leader.Name, p.Sign.Polarity())
+	}
+	return span + fmt.Sprintf("%s leads, and is %s: %s.", p.Leader.Name, p.Sign.Polarity(), p.Leader.Path())
 }

@@ -13,15 +13,8 @@ import (
 
 // Find gives no marks if the analysis fails, or if it would hold an export up.
 func Find(ctx context.Context, m *plain.Model) diagram.Feedback {
-	const mostWork = 50_000_000 // counted and not timed, so that every machine draws the same picture
-	work := 0
-	for _, v := range m.Vars {
-		if v.Eq != nil && m.Details[v.Slot].Stage == 0 {
-			size := v.Eq.Size() + 10 // each input is scored by a copy of the equation, and a few terms more
-			work += size * size * m.Clock.Steps()
-		}
-	}
-	if work > mostWork {
+	const mostWork = 50_000_000
+	if loops.Work(m) > mostWork {
 		return diagram.Feedback{}
 	}
 	r, err := loops.Find(ctx, m, nil)

@@ -113,6 +113,8 @@ type FrameRequest struct {
 	// Pick may be empty, or name something that the model lacks. The frame then
 	// explains what the workbook opens on.
 	Pick string `json:"pick"`
+	// Loop is the key of one to light up in the diagram.
+	Loop string `json:"loop"`
 	// Drawing asks for only the part of an infinite board that the start lies on, which does not move as the rest grows.
 	Drawing bool `json:"drawing"`
 	// Pen, if set, picks a cell of that part by its index, since its name changes with the growth.
@@ -137,6 +139,9 @@ type Frame struct {
 	Board       *Board      `json:"board,omitempty"`
 	Diagram     string      `json:"diagram"` // in SVG
 	Explanation Explanation `json:"explanation"`
+	// Key says what the symbols of a plain model's diagram mean.
+	Key      string    `json:"key"`
+	Feedback *Feedback `json:"feedback,omitempty"`
 }
 
 // Explanation is the account of one cell or variable.

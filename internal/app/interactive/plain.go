@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/analysis/loops"
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -27,8 +28,6 @@ type PlainModel struct {
 	Method string  `json:"method"`
 	// Variables are those that a frame can pick.
 	Variables []string `json:"variables"`
-	// Key says what the diagram's symbols mean.
-	Key string `json:"key"`
 }
 
 // ownModel is a plain model with its own constants, and all that stays the
@@ -51,6 +50,9 @@ type plainModel struct {
 	first *ownModel
 	// recording is the first's, unless a constant has been moved.
 	recording *recording
+	// loops is nil until they are found, and the diagram then gets their marks.
+	loops   *loops.Result
+	diagram *diagram.Diagram
 	// run is kept, so that playing does not start over for each frame. before has the values of its last step but one.
 	run    *plain.Run
 	before []float64
@@ -65,9 +67,12 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	if first.diagram == nil {
 		first.diagram, first.sliders, first.recording = diagram.OfPlain(own), plainSliders(ctx, own), newRecording(own)
 	}
-	p := &plainModel{Model: moved, first: first, recording: first.recording}
+	p := &plainModel{Model: moved, first: first, recording: first.recording, diagram: first.diagram}
 	if len(c.Set) > 0 {
 		p.recording = newRecording(moved)
+	}
+	if loops.Work(moved) <= quickLoops {
+		_ = p.findLoops(ctx, nil) // the charts report a run that fails
 	}
 	s.shown = p
 	d.About, d.Constants, d.Last, d.Chance = p.About, first.sliders, p.Clock.Steps(), p.Seed != system.None
@@ -76,7 +81,6 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	}
 	d.Plain = &PlainModel{
 		Start: p.Clock.Start, Stop: p.Clock.Stop, DT: p.Clock.DT, Method: string(cmp.Or(p.Clock.Method, draft.Euler)),
-		Key: strings.TrimSpace(first.diagram.Note + " " + first.diagram.Key()),
 	}
 	for _, v := range own.Variables() {
 		d.Plain.Variables = append(d.Plain.Variables, v.Name)
@@ -107,7 +111,9 @@ func (p *plainModel) frame(ctx context.Context, r FrameRequest, host Host) (Fram
 		return Frame{}, err
 	}
 	f := Frame{Step: p.run.Step(), Time: p.Clock.Time(p.run.Step()), Paused: p.run.Step() < step}
-	f.Diagram = p.first.diagram.Picture(p.first.diagram.AtStep(p.run))
+	values := p.diagram.AtStep(p.run)
+	f.Feedback, values.Lit = p.feedbackAt(f.Step, r.Loop)
+	f.Diagram, f.Key = p.diagram.Picture(values), strings.TrimSpace(p.diagram.Note+" "+p.diagram.Key())
 	v, err := p.Variable(r.Pick)
 	if all := p.Variables(); err != nil && len(all) > 0 {
 		v = all[max(0, slices.IndexFunc(all, func(v *system.Var) bool { return v.Kind == system.Flow }))]

@@ -109,6 +109,9 @@ func (p *plainModel) charts(ctx context.Context, pick string, host Host) Charts 
 	for _, planned := range plan {
 		result.Charts = append(result.Charts, p.chart(planned, planner.model))
 	}
+	if len(plan) > 0 {
+		result.Charts = slices.Insert(result.Charts, 1, p.sharesChart(result.Charts[0].X)...)
+	}
 	return result
 }
 

@@ -77,6 +77,7 @@ var jobs = map[string]job{
 	"Load":        jobOf((*Session).Load),
 	"Frame":       jobOf((*Session).Frame),
 	"Charts":      jobOf((*Session).Charts),
+	"FindLoops":   jobOf((*Session).FindLoops),
 	"Draw":        jobOf((*Session).Draw),
 	"Download":    jobOf((*Session).Download),
 	"Compare":     jobOf((*Session).Compare),

@@ -40,15 +40,15 @@ func marksOf(m *plain.Model) (marks []string) {
 	return marks
 }
 
-func TestMarksAreReadBackAndNeverDoubled(t *testing.T) {
+func TestOnlyTheAuthorsMarksAreReadBack(t *testing.T) {
 	f := diagram.Feedback{
 		Links: []diagram.Link{{From: "water", To: "drain", Positive: true}, {From: "pulse", To: "drain", Negative: true}},
 		Loops: []diagram.Loop{{Name: "B1", Path: []string{"water", "drain"}}},
 	}
 	unmarked := strings.NewReplacer(`polarity="-" delay_mark="true"`, "", "B7", "").Replace(markedTank)
 	for text, want := range map[string][]string{
-		markedTank: {"B7", "pulse - false", "water - true"},
-		unmarked:   {"B1↺", "pulse - false", "water + false"},
+		markedTank: {"B7", "pulse  false", "water - true"},
+		unmarked:   {"pulse  false", "water  false"},
 	} {
 		for trip := range 3 {
 			var out strings.Builder
@@ -56,6 +56,9 @@ func TestMarksAreReadBackAndNeverDoubled(t *testing.T) {
 				t.Fatal(err)
 			}
 			text = out.String()
+			if strings.Count(text, "polarity=") != 2 || strings.Count(text, "</text_box>") != 1 {
+				t.Errorf("trip %d: want two signs and one marker in\n%s", trip, text)
+			}
 			if diff := cmp.Diff(want, marksOf(must(open(text)))); diff != "" {
 				t.Errorf("trip %d: %s", trip, diff)
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/modelfile/xmile/drawing"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
@@ -80,7 +81,7 @@ func (m *module) addView(title string, elements []*element) {
 		if to, hasTo := end(e.child("to")); e.tag == "connector" && hasFrom && hasTo {
 			view.Arrows = append(view.Arrows, draft.Arrow{
 				From: from, To: to, Through: arcThrough(e, view.Items[from].At, view.Items[to].At),
-				Sign: polarities[e.get("polarity")], Delayed: e.isTrue("delay_mark"),
+				Sign: signOf(e), Delayed: e.isTrue("delay_mark"),
 			})
 		}
 	}
@@ -89,7 +90,13 @@ func (m *module) addView(title string, elements []*element) {
 	}
 }
 
-var polarities = map[string]draft.Sign{"+": draft.Positive, "-": draft.Negative}
+func signOf(connector *element) draft.Sign {
+	sign := draft.Sign(connector.get("polarity"))
+	if connector.isTrue(drawing.FoundMark) || sign != draft.Positive && sign != draft.Negative {
+		return ""
+	}
+	return sign
+}
 
 // XMILE has no loop marker. Authors type a name such as R1 in a text box, and we write a turn before the name.
 var markerText = regexp.MustCompile(`^(?:([↻↺])(.*)|([RB]\d{0,2}))$`)
@@ -97,7 +104,7 @@ var markerText = regexp.MustCompile(`^(?:([↻↺])(.*)|([RB]\d{0,2}))$`)
 func markerOf(e *element) (draft.Marker, bool) {
 	text := markerText.FindStringSubmatch(e.content())
 	corner, isPlaced := pointOf(e)
-	if e.tag != "text_box" || text == nil || !isPlaced {
+	if e.tag != "text_box" || text == nil || !isPlaced || e.isTrue(drawing.FoundMark) {
 		return draft.Marker{}, false
 	}
 	width, _ := e.float("width")

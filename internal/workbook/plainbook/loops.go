@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/analysis/loops"
+	"github.com/lifesheet/lifesheet/internal/analysis/marks"
+	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/limit"
@@ -50,19 +52,20 @@ type loopsSheet struct {
 	termCols map[int]int
 }
 
-func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sheet) error {
+// writeLoops also gives the marks for the diagram.
+func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sheet) (diagram.Feedback, error) {
 	const title = "Feedback loops"
 	r, err := loops.Find(p.ctx, p.model, nil)
 	if refusal, ok := errors.AsType[limit.Error](err); ok {
 		parts.Title(sheet, title, message.Capitalize(string(refusal))+".")
-		return nil
+		return diagram.Feedback{}, nil
 	}
 	if err != nil {
-		return err
+		return diagram.Feedback{}, err
 	}
 	if len(r.Loops) == 0 || len(r.Times) == 0 {
 		parts.Title(sheet, title, strings.Join(r.Story(), " "))
-		return nil
+		return marks.Of(r), nil
 	}
 	s := &loopsSheet{picked: p, Result: r, sheet: sheet, scores: hidden(plainlayout.Scores), group: r.Groups[0]}
 	for _, g := range r.Groups {
@@ -72,10 +75,10 @@ func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sh
 	s.placeTerms()
 	if s.termCols == nil {
 		s.shown = s.strongest()
-		about = fmt.Sprintf("Not live: the model is too large, so these are the exported run's shares, for %s of %s. ",
+		about = fmt.Sprintf("Not live: formulas cannot follow all of this model's loops, so these are the exported run's shares, for %s of %s. ",
 			message.Number(len(s.shown)), message.Count(len(r.Loops), "loop")) + strings.Join(r.Cautions(), " ")
 	} else if err := s.writeTerms(); err != nil {
-		return err
+		return diagram.Feedback{}, err
 	}
 	parts.Title(sheet, title, strings.TrimSpace(about))
 	sheet.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,3)="Not"`, Color: palette.Red, Bold: true})
@@ -89,7 +92,7 @@ func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sh
 	sheet.Width(gapCol, 1)
 	sheet.Freeze(phasesRow-1, 0, at(namesRow, gapCol+1))
 	sheet.Print(xlsx.Page{Landscape: true, Scale: 75, Area: at(1, 1).Span(pageRows-3, gapCol+3)})
-	return nil
+	return marks.Of(r), nil
 }
 
 // strongest gives about as many loops as the Model sheet has columns, and all that lead.

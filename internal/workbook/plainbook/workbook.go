@@ -9,7 +9,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/analysis/marks"
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
@@ -63,7 +62,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 		return err
 	}
 	drawn := make(chan *diagram.Diagram, 1) // laid out while the model runs
-	go func() { drawn <- diagram.OfPlain(m).Marked(marks.Find(ctx, m)) }()
+	go func() { drawn <- diagram.OfPlain(m) }()
 	if b.recording, err = b.record(); err != nil {
 		return err
 	}
@@ -98,10 +97,11 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	picked.write(hidden(plainlayout.Picked))
 	picked.writeBaseline(hidden(plainlayout.Baseline))
 	picked.writeViewer(viewer, problem)
-	if err := picked.writeLoops(loopsSheet, hidden); err != nil {
+	feedback, err := picked.writeLoops(loopsSheet, hidden)
+	if err != nil {
 		return err
 	}
-	if err := picked.writeDiagram(diagramSheet, <-drawn); err != nil {
+	if err := picked.writeDiagram(diagramSheet, (<-drawn).Marked(feedback)); err != nil {
 		return err
 	}
 	return file.Write(ctx, w)

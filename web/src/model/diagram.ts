@@ -34,7 +34,7 @@ export function diagram(state: ModelState): HTMLElement {
     if (width !== measured) zoom.hidden = width * 0.6 < place.clientWidth;
     measured = width;
     place.classList.toggle("enlarged", !zoom.hidden && zoom.ariaPressed === "true");
-    setText(legend, state.now.model?.plain?.key ?? "");
+    setText(legend, frame?.key ?? "");
   });
   return figure;
 }

@@ -19,7 +19,8 @@ export class Runner {
     private readonly engine: Engine,
   ) {
     state.watch(["choices"], () => engine.hurry());
-    state.watch(["started", "choices", "time", "pick", "drawing", "pen", "strokes", "typing", "canceled"], (now) => {
+    const looking = ["time", "pick", "loop", "patientWith", "drawing", "pen"] as const;
+    state.watch(["started", "choices", "strokes", "typing", "canceled", ...looking], (now) => {
       this.outdated = true;
       if (now.started && !this.busy) void this.catchUp();
     });
@@ -75,11 +76,16 @@ export class Runner {
 
   /** Takes the frame and the charts one slice further, so that a newer choice never waits for a whole run. */
   private async show(): Promise<void> {
-    const { model, time, pick, drawing, pen } = this.state.now;
-    const forFrame = [model, time, pick, drawing, pen];
+    const { model, time, pick, loop, drawing, pen, patientWith } = this.state.now;
+    if (patientWith) {
+      this.state.set({ patientWith: undefined });
+      if (patientWith === model) await this.findLoops();
+    }
+    const forFrame = [model, time, pick, loop, drawing, pen];
     const forCharts = [model, model?.plain && pick];
+    const request = { time, pick, loop, drawing, pen };
     // Both are asked for at once, so that the worker makes the charts while the frame is drawn.
-    const framing = !same(forFrame, this.framed) && resultOf(this.engine.run("Frame", { time, pick, drawing, pen }));
+    const framing = !same(forFrame, this.framed) && resultOf(this.engine.run("Frame", request));
     const charting = !same(forCharts, this.charted) && resultOf(this.engine.run("Charts", pick));
     if (framing) {
       const { value: answer, error } = unlessStopped(await framing);
@@ -93,6 +99,12 @@ export class Runner {
       this.state.set({ charts: answer.value });
     }
     this.outdated ||= !this.framed || !this.charted;
+  }
+
+  private async findLoops(): Promise<void> {
+    const { error } = unlessStopped(await resultOf(this.engine.run("FindLoops", {})));
+    this.framed = this.charted = undefined;
+    this.state.set({ outcome: { error } });
   }
 
   private fail(error: unknown): void {

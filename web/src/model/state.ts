@@ -16,6 +16,10 @@ export interface State {
   /** It may lie between steps, or past the end, and is kept as it is while the clock changes. */
   time: number | undefined;
   pick: string;
+  /** The key of the loop that is lit. */
+  loop: string;
+  /** The model whose loops are wanted, though they are slow to find. */
+  patientWith: Model | undefined;
   drawing: boolean;
   /** The index of the picked cell while drawing, when its name may change. */
   pen: number | undefined;
@@ -75,6 +79,8 @@ export class ModelState extends Store<State> {
       choices: {},
       time: undefined,
       pick: "",
+      loop: "",
+      patientWith: undefined,
       drawing: false,
       pen: undefined,
       strokes: [],

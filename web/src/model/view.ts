@@ -13,6 +13,7 @@ import { constantsPanel } from "./constants";
 import { diagram, variableList } from "./diagram";
 import { downloads } from "./downloads";
 import { editor } from "./editor";
+import { loopsPanel } from "./loops";
 import { player } from "./player";
 import { modelChooser, runSettings } from "./settings";
 import { boardStage } from "./stage";
@@ -49,6 +50,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
   const stage = boardStage(state);
   const controls = player(state, stage.tools);
   const [picture, variables, charts] = [diagram(state), variableList(state), chartsPanel(state)];
+  const loops = loopsPanel(state);
   const explanation = new ExplanationPanel();
   const { buttons, command } = downloads(state, live, background);
   const [run, account, curves] = [card("The run"), card("Explanation"), card("Charts")];
@@ -69,7 +71,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
     if (arranged === wanted) return;
     arranged = wanted;
     if (plain) {
-      fill(run, picture, controls);
+      fill(run, picture, controls, loops);
       fill(account, variables, explanation.element);
       fill(curves, charts);
       fill(first, run, account, command);
@@ -91,7 +93,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
   state.watch(["loaded", "refusal", "failure"], ({ loaded, refusal, failure }) => {
     if (loaded || refusal) waiting.remove();
     for (const part of parts) part.inert = !loaded || refusal !== undefined;
-    for (const part of [stage.element, picture, explanation.element]) part.inert = failure !== undefined;
+    for (const part of [stage.element, picture, loops, explanation.element]) part.inert = failure !== undefined;
   });
   showMessages(state, messages, text.messages);
 

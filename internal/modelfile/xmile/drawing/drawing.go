@@ -77,15 +77,25 @@ func (v *View) Draw(d *diagram.Diagram, corner diagram.Point, names Names) {
 	for _, m := range d.Markers { // XMILE has no loop marker
 		v.uids++
 		topLeft := diagram.Point(m.At).Sub(diagram.Point{X: 28, Y: 16})
-		v.line(`<text_box uid="%d" %s width="%d" height="%d">%s</text_box>`,
-			v.uids, place(topLeft), Pixels(56), Pixels(32), diagram.Escape(string(m.Turn)+m.Name))
+		v.line(`<text_box uid="%d" %s width="%d" height="%d"%s>%s</text_box>`,
+			v.uids, place(topLeft), Pixels(56), Pixels(32), found(d.MarkersFound), diagram.Escape(string(m.Turn)+m.Name))
 	}
+}
+
+// FoundMark is the attribute of a sign or a marker that comes from a run. It is not read back, since the next run may differ.
+const FoundMark = "found"
+
+func found(is bool) string {
+	if !is {
+		return ""
+	}
+	return ` lifesheet:` + FoundMark + `="true"`
 }
 
 // marks gives the attributes for a connector's sign and delay mark.
 func marks(a *diagram.Arrow) (attributes string) {
 	if a.Sign != "" {
-		attributes = fmt.Sprintf(` polarity="%s"`, a.Sign)
+		attributes = fmt.Sprintf(` polarity="%s"`, a.Sign) + found(a.SignFound)
 	}
 	if a.Delayed {
 		attributes += ` delay_mark="true"`
