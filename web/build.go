@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
+	"encoding/ascii85"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -80,7 +81,8 @@ func bundle(entry string, o esbuild.BuildOptions) (string, error) {
 	return string(result.OutputFiles[0].Contents), nil
 }
 
-// compile gives the worker's Go program as WebAssembly, in gzip and then base64.
+// compile gives the worker's Go program as WebAssembly, in gzip and then Ascii85, which is shorter
+// than base64. src/engine.ts reads it.
 func compile(ctx context.Context) (string, error) {
 	dir, err := os.MkdirTemp("", "lifesheet-web")
 	if err != nil {
@@ -99,7 +101,10 @@ func compile(ctx context.Context) (string, error) {
 	w := gzip.NewWriter(&packed)
 	_, err = w.Write(program)
 	err = errors.Join(err, w.Close())
-	return base64.StdEncoding.EncodeToString(packed.Bytes()), err
+	text := make([]byte, ascii85.MaxEncodedLen(packed.Len()))
+	text = text[:ascii85.Encode(text, packed.Bytes())]
+	// A < could end the script's element, and z is short for a group of zeros.
+	return strings.NewReplacer("<", "~", "z", "!!!!!").Replace(string(text)), err
 }
 
 func goCommand(ctx context.Context, env []string, args ...string) (string, error) {

@@ -1,12 +1,19 @@
 // Draws a board on a canvas that fits its place.
 
 import { color, div, el, onResize } from "./dom";
-import { fromBase64 } from "./files";
 import type { Board, Look } from "./jobs";
 
 const colors = { grid: `${color("line")}55`, frame: color("line"), label: color("muted"), mark: color("pink") };
 const rising = { fill: color("blue"), ink: color("paper") };
 const falling = { fill: color("amber"), ink: color("ink") };
+
+function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
 
 export class BoardCanvas {
   readonly canvas = el("canvas");

@@ -1,7 +1,6 @@
 // The page's end of a worker: it sends jobs, shows their progress, and cancels them.
 
 import { button, div, el } from "./dom";
-import { fromBase64 } from "./files";
 import type { Failure, Jobs } from "./jobs";
 import type { Brought, Bytes, FromWorker, Job, Made, ToWorker } from "./protocol";
 
@@ -39,9 +38,22 @@ const graceTime = 2000;
 
 let program: Bytes | undefined;
 
+/** Five digits stand for four bytes, and a shorter last group for fewer. web/build.go writes ~ for <. */
+function fromAscii85(text: string): Bytes {
+  const digits = new TextEncoder().encode(`${text.replaceAll("~", "<")}uuuu`);
+  const groups = Math.ceil(text.length / 5);
+  const bytes = new DataView(new ArrayBuffer(4 * groups));
+  for (let group = 0; group < groups; group++) {
+    let value = 0;
+    for (let i = 5 * group; i < 5 * group + 5; i++) value = 85 * value + (digits[i] ?? 0) - 33;
+    bytes.setUint32(4 * group, value);
+  }
+  return new Uint8Array(bytes.buffer.slice(0, text.length - groups));
+}
+
 function startWorker(): Worker {
   const holder = document.getElementById("program");
-  program ??= fromBase64(holder?.textContent ?? "");
+  program ??= fromAscii85(holder?.textContent ?? "");
   holder?.remove();
   const worker = new Worker(URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" })));
   worker.postMessage(program satisfies ToWorker);

@@ -1,18 +1,10 @@
 // Files in and out: choosing, dropping and saving.
 
 import { button, div, el } from "./dom";
-import type { Brought, Bytes, Made } from "./protocol";
+import type { Brought, Made } from "./protocol";
 
 /** A larger file is not read. web/worker/main.go tells the user this size. */
 const mostBytes = 512 * 2 ** 20;
-
-export function fromBase64(text: string): Bytes {
-  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
-}
 
 export function save({ name, bytes }: Made): void {
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
