@@ -39,8 +39,8 @@ type Options struct {
 	// Progress, if set, is told how many of the generations or steps are done.
 	Progress func(done, total int)
 	// Warn, if set, is told when a workbook may change as a spreadsheet
-	// recalculates it, which INT(200 * 0.29) does. Looking for that can take
-	// another run of the model.
+	// recalculates it, which INT(200 * 0.29) does, or when DT makes its run unstable.
+	// Looking for that can take another run of the model.
 	Warn func(text string)
 }
 

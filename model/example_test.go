@@ -230,3 +230,17 @@ func ExampleModel_Loops() {
 	// R1, from Adopters, has 0.535 at time 9.5
 	// B1, from Potential, has -0.465 at time 9.5
 }
+
+func ExampleModel_Check() {
+	ctx := context.Background()
+	population, err := model.New(ctx, model.Options{Model: "population", DT: new(2.0)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	findings, err := population.Check(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(findings[0].Level, findings[0].Kind)
+	// Output: advice dt
+}

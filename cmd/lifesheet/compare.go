@@ -47,7 +47,7 @@ The exit status is 0 for a match, 1 for a difference and 2 for an error.`,
 		if match, err := newApp(cmd).Compare(ctx, job); err != nil || match {
 			return err
 		}
-		return errDiffers
+		return errFound
 	})
 	generations := cmd.Flags().Lookup("generations")
 	generations.Usage, generations.DefValue = "compare up to generation `N`; for a board with no time, its generation", "0"

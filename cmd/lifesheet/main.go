@@ -18,8 +18,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 )
 
-// errDiffers makes the exit status 1. The command has already said why.
-var errDiffers = errors.New("the files differ")
+// errFound makes the exit status 1. The command has already said why.
+var errFound = errors.New("a difference or a fault was found")
 
 func main() { os.Exit(execute()) }
 
@@ -35,7 +35,7 @@ func execute() int {
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0
-	case errors.Is(err, errDiffers):
+	case errors.Is(err, errFound):
 		return 1
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "lifesheet: interrupted")
@@ -66,7 +66,7 @@ column 4.`,
 	root.PersistentFlags().String("encoding", "", "read any text that is not Unicode in the encoding `NAME`, such as windows-1251")
 	root.SetFlagErrorFunc(flagError)
 	for _, cmd := range []*cobra.Command{
-		exportCommand(), runCommand(), inspectCommand(), loopsCommand(), compareCommand(), sweepCommand(),
+		exportCommand(), runCommand(), inspectCommand(), loopsCommand(), checkCommand(), compareCommand(), sweepCommand(),
 		assignCommand(), gradeCommand(), modelsCommand(), patternsCommand(),
 	} {
 		cmd.Flags().SortFlags = false

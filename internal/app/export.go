@@ -86,10 +86,14 @@ func (a App) Export(ctx context.Context, j ExportJob) error {
 	}
 	var warnings []message.Text // they wait until the progress has left the screen
 	options.Warn = func(text string) { warnings = append(warnings, message.New("warning: %s", text)) }
-	if err := a.writeModel(ctx, j.Output, f, m, options); err != nil {
+	err = a.writeModel(ctx, j.Output, f, m, options)
+	a.note(warnings...)
+	if err != nil {
 		return err
 	}
-	a.note(warnings...)
+	if !f.binary { // a workbook has made the check itself
+		a.warnIfUnstable(ctx, m)
+	}
 	if !j.Output.isFile() {
 		return nil
 	}

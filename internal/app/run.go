@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lifesheet/lifesheet/export"
+	"github.com/lifesheet/lifesheet/internal/analysis/check"
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/message"
@@ -59,7 +60,17 @@ func (a App) Run(ctx context.Context, j RunJob) error {
 				f.stock(b.Model).Name, message.List(stocks, "and"), message.Variable))
 		}
 	}
+	defer a.warnIfUnstable(ctx, m)
 	return a.writeModel(ctx, j.Output, f, m, export.Options{Variable: j.Variable, Delay: j.Delay})
+}
+
+// warnIfUnstable comes after the result, where it is seen, and also explains a run that has overflowed.
+func (a App) warnIfUnstable(ctx context.Context, m *model.Model) {
+	if p := library.Open(m).Plain; p != nil {
+		if warning := check.Instability(ctx, p.Model); !warning.IsZero() {
+			a.note(message.New("warning: %s", warning))
+		}
+	}
 }
 
 func (j RunJob) format() (format, error) {

@@ -21,6 +21,7 @@ var (
 	Generations = Option{Name: "generations"}
 
 	Models   = Option{Name: "models", Job: true}
+	Check    = Option{Name: "check", Job: true}
 	Patterns = Option{Name: "patterns", Job: true}
 	DT       = Option{Name: "dt"}
 	Start    = Option{Name: "start"}

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -38,6 +39,18 @@ func (m *Model) Input(name string) (*system.Var, error) {
 		return nil, fmt.Errorf("%s is a graphical function; name one point, from %[1]s[0] to %[1]s[%d]", v.Name, len(m.Details[input].Graph.X)-1)
 	default:
 		return m.Vars[input], nil
+	}
+}
+
+// Inputs gives each variable that is a number, or starts at one, with the Constant that holds the number.
+func (m *Model) Inputs() iter.Seq2[*system.Var, *system.Var] {
+	return func(yield func(v, constant *system.Var) bool) {
+		for _, v := range m.Variables() {
+			slot := m.Details[v.Slot].Input
+			if slot != system.None && m.Vars[slot].Kind == system.Constant && !yield(v, m.Vars[slot]) {
+				return
+			}
+		}
 	}
 }
 

@@ -60,6 +60,12 @@ func (c *copier) add(v *system.Var, eq *expr.Node) {
 	}
 }
 
+// Trial gives the slot of a stock's first trial value in a step of Runge-Kutta, if it has one.
+func (m *Model) Trial(stock int) (slot int, ok bool) {
+	slot, ok = m.Details[stock].stages[2]
+	return slot, ok
+}
+
 // MeanOverStep gives a flow's mean over the step that the run is about to take,
 // which is what moves its stocks.
 func (r *Run) MeanOverStep(flow int) float64 {

@@ -74,7 +74,7 @@ func sliderName(m library.Contents, spelling string) string {
 			return v.EntryName(entry)
 		}
 	} else if input, err := m.Plain.Input(spelling); err == nil {
-		for v, constant := range plainInputs(m.Plain.Model) {
+		for v, constant := range m.Plain.Inputs() {
 			if constant == input {
 				return v.Name
 			}
@@ -131,7 +131,7 @@ func (s *Session) ownValues(ctx context.Context, c Choices) (Choices, error) {
 	clock := m.Plain.Clock
 	own := Choices{Set: map[string]float64{}, Start: &clock.Start, Stop: &clock.Stop, DT: &clock.DT}
 	own.Method = string(cmp.Or(clock.Method, draft.Euler))
-	for v, constant := range plainInputs(m.Plain.Model) {
+	for v, constant := range m.Plain.Inputs() {
 		own.Set[v.Name] = constant.Values[0]
 	}
 	return own, nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -97,26 +96,14 @@ func boardSliders(ctx context.Context, own sim.Setup) (sliders []Constant) {
 	return sliders
 }
 
-// plainInputs gives each variable that is a number, or starts at one, with the constant that holds the number.
-func plainInputs(m *plain.Model) iter.Seq2[*system.Var, *system.Var] {
-	return func(yield func(v, constant *system.Var) bool) {
-		for _, v := range m.Variables() {
-			slot := m.Details[v.Slot].Input
-			if slot != system.None && m.Vars[slot].Kind == system.Constant && !yield(v, m.Vars[slot]) {
-				return
-			}
-		}
-	}
-}
-
 func plainSliders(ctx context.Context, m *plain.Model) []Constant {
-	work := len(m.Vars) * m.Clock.Steps() * len(maps.Collect(plainInputs(m)))
+	work := len(m.Vars) * m.Clock.Steps() * len(maps.Collect(m.Inputs()))
 	runsAtZero := func(name string) bool {
 		changed, err := m.Changed(plain.Changes{Inputs: map[string]float64{name: 0}})
 		return err == nil && changed.Each(ctx, func(*plain.Run) error { return nil }) == nil
 	}
 	var ranged, unranged, initial []Constant
-	for v, constant := range plainInputs(m) {
+	for v, constant := range m.Inputs() {
 		input := *constant
 		input.About, input.Units = v.About, v.Units
 		if v.Kind == system.Stock {

@@ -89,7 +89,7 @@ func (b *book) otherPlainSheets() (sheets []*input.Table) {
 	}
 	ours := []string{
 		plainlayout.Viewer, plainlayout.Diagram, plainlayout.Setup, plainlayout.Model, plainlayout.Compare, plainlayout.About,
-		plainlayout.Loops,
+		plainlayout.Loops, plainlayout.Checks,
 		plainlayout.Picked, plainlayout.Baseline, plainlayout.Scores, plainlayout.File, // Gnumeric saves them as visible
 	}
 	for _, name := range []string{plainlayout.TimeName, plainlayout.MethodName, plainlayout.TableName, plainlayout.PasteName, plainlayout.ModelFileName} {

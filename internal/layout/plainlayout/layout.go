@@ -37,6 +37,7 @@ const (
 	Setup    = "Setup"
 	Model    = "Model"
 	Loops    = "Loops"
+	Checks   = "Checks"
 	Compare  = "Compare"
 	About    = "About"
 	Picked   = "Picked"   // every variable at the picked time
@@ -62,11 +63,12 @@ const (
 	PasteName      = "PASTE_HERE"
 )
 
-// The defined names of the Loops sheet. They give way to a constant of the same
+// The defined names of the Loops and Checks sheets. They give way to a constant of the same
 // name, which saved workbooks have in their formulas.
 const (
 	LoopNames  = "LOOP_NAMES"
 	LoopShares = "LOOP_SHARES"
+	RunWarning = "RUN_WARNING"
 )
 
 // The rows of the Model sheet above its values.

@@ -47,11 +47,27 @@ func writeModel(w io.Writer, m *plain.Model, views func(*restated) *element) err
 	}
 	root := tag("xmile", "version", "1.0", "xmlns", "http://docs.oasis-open.org/xmile/ns/XMILE/v1.0",
 		"xmlns:isee", "http://iseesystems.com/XMILE", "xmlns:"+vendor, "https://github.com/lifesheet/lifesheet")
-	root.add(r.header(), simSpecs(m), tag("model").add(variables, views(r)))
+	root.add(r.header(), simSpecs(m), modelUnits(m.Draft.Units), tag("model").add(variables, views(r)))
 	out := bufio.NewWriter(w)
 	out.WriteString(xml.Header)
 	root.write(out, 0)
 	return out.Flush()
+}
+
+// modelUnits gives nil if there are none.
+func modelUnits(units []draft.Unit) *element {
+	if units == nil {
+		return nil
+	}
+	all := tag("model_units")
+	for _, u := range units {
+		e := tag("unit", "name", u.Name).add(leaf("eqn", u.Equation))
+		for _, synonym := range u.Synonyms {
+			e.add(leaf("alias", synonym))
+		}
+		all.add(e)
+	}
+	return all
 }
 
 // tag makes an element from its name and pairs of an attribute and a value. A

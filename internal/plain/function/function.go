@@ -28,6 +28,9 @@ type Function struct {
 	// of that name, in whatever dialect. A row with no meaning, no Op and no
 	// Reduces is a primitive, which each Target applies itself.
 	is string
+	// Units is its rule for units: those of its first arguments, and then that of its result. t is
+	// the unit of time, and u and v are any. A row with an Op has the operation's rule, and any other with none is not checked.
+	Units string
 	// locals are variables that is can name. Each call gets its own.
 	locals []local
 	// Op is the operation that it spells, if it is not 0.

@@ -26,13 +26,13 @@ const (
 )
 
 // Warning names the first of the author's variables that may visibly change,
-// with the time and what to do about it, or says nothing.
-func Warning(ctx context.Context, m *plain.Model) (message.Text, error) {
+// with the time and what to do about it, and gives its slot. Or it says nothing.
+func Warning(ctx context.Context, m *plain.Model) (message.Text, int, error) {
 	var runs []*plain.Run // ours comes first
 	for _, adjust := range []plain.Adjustment{nil, keepFifteenDigits, roundOtherWay} {
 		run, err := m.BeginAdjusted(adjust)
 		if err != nil {
-			return message.Text{}, err
+			return message.Text{}, system.None, err
 		}
 		runs = append(runs, run)
 	}
@@ -50,16 +50,16 @@ func Warning(ctx context.Context, m *plain.Model) (message.Text, error) {
 				x, y := ours.Values[slot], other.Values[slot]
 				change := math.Abs(x-y) / (visible*math.Abs(x) + max(noise, residue*sizes[slot]))
 				if change > 1 || !expr.Finite(y) {
-					return describe(ours, slot, y, change > jump*worstBefore), nil
+					return describe(ours, slot, y, change > jump*worstBefore), slot, nil
 				}
 				worst = max(worst, change)
 			}
 		}
 		if ours.Step() == m.Clock.Steps() || ctx.Err() != nil {
-			return message.Text{}, ctx.Err()
+			return message.Text{}, system.None, ctx.Err()
 		}
 		if err := ours.Advance(); err != nil {
-			return message.Text{}, err
+			return message.Text{}, system.None, err
 		}
 		for _, other := range runs[1:] {
 			other.Move()

@@ -45,7 +45,7 @@ func TestWarning(t *testing.T) {
 		{tenths + "auxiliaries.a = '1 + 0.5 ^ (1000 + 10 * TIME)'", "at time 2.3, a is 1 but may become an error", failure},
 		{tenths + "stocks.x = 0.3\nflows.f = { to = 'x', equation = '(3.9 * x * (1 - x) - x) / DT' }", "at time 4.", chaos},
 	} {
-		warning, err := Warning(t.Context(), build(t, c.source))
+		warning, _, err := Warning(t.Context(), build(t, c.source))
 		if got := warning.String(); err != nil || !strings.HasPrefix(got, c.start) || !strings.Contains(got, c.advice) {
 			t.Errorf("%s\n got %s, %v\nwant %s ... %s", c.source, got, err, c.start, c.advice)
 		}
@@ -69,7 +69,7 @@ func TestNoFalseAlarm(t *testing.T) {
 		sources = append(sources, plaintest.Source(seed, false))
 	}
 	for _, source := range sources {
-		if warning, err := Warning(t.Context(), build(t, source)); err != nil || !warning.IsZero() {
+		if warning, _, err := Warning(t.Context(), build(t, source)); err != nil || !warning.IsZero() {
 			t.Errorf("%s\ngot %s, %v", source, warning, err)
 		}
 	}
@@ -78,7 +78,7 @@ func TestNoFalseAlarm(t *testing.T) {
 func TestStopsWhenCanceled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Warning(ctx, build(t, filled("IF S < 1 THEN 1 ELSE 0"))); !errors.Is(err, context.Canceled) {
+	if _, _, err := Warning(ctx, build(t, filled("IF S < 1 THEN 1 ELSE 0"))); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/analysis/check"
 	"github.com/lifesheet/lifesheet/internal/analysis/loops"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
@@ -110,6 +111,18 @@ func (c Contents) Loops(ctx context.Context, progress func(done, total int)) (*l
 	return loops.Find(ctx, c.Plain.Model, progress)
 }
 
+// Check makes all the checks of a plain model.
+func (c Contents) Check(ctx context.Context) (*check.Report, error) {
+	switch {
+	case c.Board != nil:
+		note := message.New("%s is a board model, and the checks are for plain ones, such as sir", c.System.Name)
+		return &check.Report{Skipped: []check.Finding{{Message: note}}}, nil
+	case c.Plain == nil:
+		return nil, ErrEmpty
+	}
+	return check.Model(ctx, c.Plain.Model, check.Thorough)
+}
+
 // These options are not a field of the same name in model.Options.
 var otherNames = map[message.Option]string{
 	message.Set:         "Options.Constants",
@@ -122,6 +135,7 @@ var otherNames = map[message.Option]string{
 	message.Generation:  "export.Options.Generation",
 	message.Time:        "export.Options.Time",
 	message.Models:      "Model.Source",
+	message.Check:       "Model.Check",
 	message.Patterns:    "model.Patterns",
 }
 

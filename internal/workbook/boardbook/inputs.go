@@ -35,5 +35,5 @@ func (s *setupSheet) status() xlsx.Ref {
 	for _, c := range s.checks {
 		s.right = max(s.right, columnsFor(c.Message, s.square)-4)
 	}
-	return parts.Status(s.Sheet, s.right+2, s.checks)
+	return parts.Status(s.Sheet, s.right+2, s.checks, parts.Text{})
 }

@@ -81,8 +81,8 @@ func WrongEntries(v *system.Var, name string, cells int, blank bool) string {
 
 // Status writes at least two checks in hidden columns from col, and their
 // verdict in A3. It gives a cell that names the first wrong entry, and is
-// otherwise empty.
-func Status(s *xlsx.Sheet, col int, checks []Check) xlsx.Ref {
+// otherwise empty. With no wrong entry, the verdict is the warning, unless that is empty too.
+func Status(s *xlsx.Sheet, col int, checks []Check, warning Text) xlsx.Ref {
 	first := at(2, col)
 	s.Columns(xlsx.Columns{From: first.Col, To: first.Col + 1, Hidden: true})
 	for i, c := range checks {
@@ -92,8 +92,13 @@ func Status(s *xlsx.Sheet, col int, checks []Check) xlsx.Ref {
 	problem, verdict := first.Add(-1, 1), at(3, 1)
 	s.Formula(problem, theme.Note, fmt.Sprintf(`IFERROR(INDEX(%s,MATCH(1,%s,0)),"")`,
 		first.Add(0, 1).Span(len(checks), 1).Abs(), first.Span(len(checks), 1).Abs()), xlsx.Text(""))
-	const fine = "All entries are valid."
-	s.Formula(verdict, xlsx.Style{Color: palette.Green}, fmt.Sprintf(`IF(%s="",%s,%[1]s)`, problem.Abs(), xlsx.Quote(fine)), xlsx.Text(fine))
-	s.Highlight(verdict.Span(1, 1), xlsx.Highlight{When: problem.Abs() + `<>""`, Color: palette.Red, Bold: true})
+	say, isWrong := Words("All entries are valid."), problem.Abs()+`<>""`
+	if live := warning.Formula(); live != "" {
+		say = First(Case{When: live + `<>""`, Holds: warning.Value != "", Say: warning}, Case{Say: say})
+		isWrong = `LEFT(A3,11)<>"All entries"`
+	}
+	formula := fmt.Sprintf(`IF(%s="",%s,%[1]s)`, problem.Abs(), say.Operand())
+	s.Formula(verdict, xlsx.Style{Color: palette.Green}, formula, xlsx.Text(say.Value))
+	s.Highlight(verdict.Span(1, 1), xlsx.Highlight{When: isWrong, Color: palette.Red, Bold: true})
 	return problem
 }

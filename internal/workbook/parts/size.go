@@ -15,11 +15,14 @@ type Size struct {
 	Fixed, Each, Bytes int64
 }
 
+// LastByCount gives the last step that keeps the workbook quick to open.
+func (s Size) LastByCount() int { return int((limit.Formulas-s.Fixed)/s.Each) - 1 }
+
 // Check refuses a workbook that is too large. advise says how to ask for one
 // that ends at some step, which may be below 0.
 func (s Size) Check(allowLarge bool, advise func(last int, needsAllowLarge bool) message.Text) error {
 	byBytes := int(xlsx.MaxSheetBytes/s.Bytes) - 1
-	byCount := int((limit.Formulas-s.Fixed)/s.Each) - 1
+	byCount := s.LastByCount()
 	most := min(s.LastByRows, byBytes)
 	switch {
 	case s.Last > s.LastByRows:

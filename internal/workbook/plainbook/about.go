@@ -39,6 +39,7 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 	s.SheetLink(plainlayout.Setup, "DT, the constants, the initial values and the graphical functions.")
 	s.SheetLink(plainlayout.Model, "A row for each DT, and a column for each variable. All the other sheets read from this one.")
 	s.SheetLink(plainlayout.Loops, "The feedback loops, and which of them drives the model at each time.")
+	s.SheetLink(plainlayout.Checks, "Faults in the units, DT and equations. As exported: "+b.report.Summary()+".")
 	s.SheetLink(plainlayout.Compare, "Another program's table, checked against the model.")
 	b.aboutEquations(s)
 
@@ -65,8 +66,8 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 func (b *book) aboutReading(s *parts.About) {
 	m := b.model
 	s.Section("How to read it")
-	if !b.warning.IsZero() {
-		s.Paragraph("Warning", message.Capitalize(b.warning.String())+".")
+	for _, f := range b.warnings() {
+		s.Paragraph("Warning", sentence(f.Message))
 	}
 	if m.About != "" {
 		s.Paragraph("The model", clip(m.About, 2000))

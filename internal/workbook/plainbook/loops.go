@@ -152,19 +152,13 @@ func (s *loopsSheet) writeTable() float64 {
 	}
 	height := float64(lines)*11 + 4
 	s.sheet.Height(pathsRow, height)
-	s.define(plainlayout.LoopNames, at(namesRow, gapCol+1).Span(1, len(s.shown)))
-	s.define(plainlayout.LoopShares, at(sharesRow, gapCol+1).Span(len(s.Times), len(s.shown)))
+	s.define(s.sheet, plainlayout.LoopNames, at(namesRow, gapCol+1).Span(1, len(s.shown)))
+	s.define(s.sheet, plainlayout.LoopShares, at(sharesRow, gapCol+1).Span(len(s.Times), len(s.shown)))
 	return height
 }
 
 func (s *loopsSheet) ends() []float64 {
 	return append(slices.Clip(s.Times), s.model.Clock.Time(s.last))
-}
-
-func (s *loopsSheet) define(name string, cells xlsx.Range) {
-	if !slices.ContainsFunc(s.model.Vars, func(v *system.Var) bool { return strings.EqualFold(s.Name(v.Slot), name) }) {
-		s.sheet.Name(name, cells)
-	}
 }
 
 // writePhases says which loop leads at the picked time, and lists the first phases.

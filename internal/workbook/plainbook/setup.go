@@ -55,11 +55,8 @@ func (b *book) writeSetup(sheet *xlsx.Sheet) string {
 		s.graph(table, i < mostGraphCharts)
 	}
 	s.questions()
-	s.checks = append(s.checks, parts.Check{
-		Wrong:   fmt.Sprintf("IF(COUNT(%s)=ROWS(%[1]s)*COLUMNS(%[1]s),0,1)", plainlayout.TableName),
-		Message: "With these entries a formula of the Model sheet fails, as by dividing by 0.",
-	})
-	problem := parts.Status(sheet, setupCols+2, s.checks)
+	s.checks = append(s.checks, parts.Check{Wrong: "IF(" + runFails + ",1,0)", Message: failureWarning})
+	problem := parts.Status(sheet, setupCols+2, s.checks, b.runWarning())
 	sheet.Width(1, math.Ceil(s.nameWidth))
 	sheet.Freeze(3, 0, b.Input(plain.DT))
 	s.print()

@@ -91,8 +91,10 @@ func (p *picked) writeStatus(s *xlsx.Sheet, problem string) {
 	if units != "" {
 		units = " (" + units + ")"
 	}
+	warning := p.runWarning()
 	wrong := []parts.Case{
 		{When: problem + `<>""`, Say: parts.Words("See Setup. ").Then(parts.LiveText(problem, ""))},
+		{When: warning.Formula() + `<>""`, Holds: warning.Value != "", Say: warning},
 		{When: on(plainlayout.Picked, p.found.Abs()) + "=0", Say: parts.Words("The model has no variable of that name. Pick one from the list.")},
 		{When: fmt.Sprintf("NOT(IF(ISNUMBER(%s),AND(%[1]s>=%s,%[1]s<=%[3]s),FALSE))", plainlayout.TimeName, p.Name(plain.Start), plainlayout.LastTimeName),
 			Say: parts.Words("The run does not have that time, so the nearest is shown.")},

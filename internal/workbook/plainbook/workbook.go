@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/analysis/check"
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
@@ -16,7 +18,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
-	"github.com/lifesheet/lifesheet/internal/plain/rounding"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/diagramsheet"
@@ -31,7 +32,7 @@ type Options struct {
 	Arguments []string
 	Time      *float64 // that the Viewer opens on; nil for the start
 	Pasted    *Pasted  // fills in the Compare sheet; may be nil
-	// Warn, unless nil, is told if the values may change when a spreadsheet recalculates them.
+	// Warn, unless nil, is told if the run is unstable, or may change when a spreadsheet recalculates it.
 	Warn func(message.Text)
 }
 
@@ -44,12 +45,12 @@ type book struct {
 	model *plain.Model
 	last  int // step
 	// listed are the variables that can be picked: the file's columns, and then its constants.
-	listed  []*system.Var
-	tells   map[int]bool // by slot; see telling
-	warning message.Text // of values that a spreadsheet may calculate otherwise
+	listed []*system.Var
+	tells  map[int]bool // by slot; see telling
+	report *check.Report
 }
 
-// Write writes the workbook. It refuses one past the limits before any work.
+// Write writes the workbook. It refuses one past the limits before anything is written.
 func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err error) {
 	b := &book{Layout: plainlayout.New(m), Options: o, ctx: ctx, model: m, last: m.Clock.Steps()}
 	b.listed = append(b.listed, b.Columns[1:b.Own]...)
@@ -63,16 +64,18 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	}
 	drawn := make(chan *diagram.Diagram, 1) // laid out while the model runs
 	go func() { drawn <- diagram.OfPlain(m) }()
+	if b.report, err = check.Model(ctx, m, check.ForExport); err != nil {
+		return err
+	}
+	for _, f := range b.warnings() {
+		if o.Warn != nil {
+			o.Warn(f.Message)
+		}
+	}
 	if b.recording, err = b.record(); err != nil {
 		return err
 	}
 	b.tells = b.telling()
-	if b.warning, err = rounding.Warning(ctx, m); err != nil {
-		return err
-	}
-	if o.Warn != nil && !b.warning.IsZero() {
-		o.Warn(b.warning)
-	}
 
 	file := xlsx.New(m.Title)
 	add := func(name, tab string, width float64) *xlsx.Sheet {
@@ -92,6 +95,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	problem := b.writeSetup(add(plainlayout.Setup, palette.Amber, setupWidth))
 	b.writeModel(add(plainlayout.Model, palette.Navy, 12))
 	loopsSheet := add(plainlayout.Loops, palette.Navy, loopWidth)
+	b.writeChecks(add(plainlayout.Checks, palette.Navy, 20))
 	b.writeCompare(add(plainlayout.Compare, palette.Amber, 13), picked)
 	b.writeAbout(add(plainlayout.About, palette.Muted, 20), hidden)
 	picked.write(hidden(plainlayout.Picked))
@@ -107,7 +111,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	return file.Write(ctx, w)
 }
 
-// checkLimits refuses a workbook that is too large, by arithmetic alone.
+// checkLimits refuses a workbook that is too large.
 func (b *book) checkLimits() error {
 	cols := len(b.Columns)
 	switch stages := b.model.Clock.Method != draft.Euler; {
@@ -130,8 +134,19 @@ func (b *book) checkLimits() error {
 		if needsAllowLarge {
 			advice = message.New("%s, with %s", advice, message.AllowLarge)
 		}
-		return message.New("%s; a larger %s reaches further", advice, message.DT)
+		// A larger DT had better not need AllowLarge either.
+		if dt := check.FittingDT(b.ctx, b.model, min(last, size.LastByCount())); !dt.IsZero() {
+			return message.New("%s; with this DT, %s", dt, advice)
+		}
+		return advice
 	})
+}
+
+// define names some cells, unless a constant has that name.
+func (b *book) define(sheet *xlsx.Sheet, name string, cells xlsx.Range) {
+	if !slices.ContainsFunc(b.model.Vars, func(v *system.Var) bool { return strings.EqualFold(b.Name(v.Slot), name) }) {
+		sheet.Name(name, cells)
+	}
 }
 
 // name gives what a variable is called on the sheets.

@@ -1,0 +1,134 @@
+package plainbook
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lifesheet/lifesheet/internal/analysis/check"
+	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/palette"
+	"github.com/lifesheet/lifesheet/internal/sheet/theme"
+	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
+	"github.com/lifesheet/lifesheet/internal/system"
+	"github.com/lifesheet/lifesheet/internal/workbook/parts"
+)
+
+const (
+	runFails       = "COUNT(" + plainlayout.TableName + ")<ROWS(" + plainlayout.TableName + ")*COLUMNS(" + plainlayout.TableName + ")"
+	failureWarning = "With these entries a formula of the Model sheet fails, as by dividing by 0, or because DT is too large."
+
+	mostFindings = 100
+	// The test of each stock, and what to say of it, are in two hidden columns.
+	swingCol = 4
+)
+
+var warningCell = at(3, 1)
+
+var checkTitles = map[check.Kind]string{
+	check.Units: "Units", check.Unstable: "Stability", check.DT: "DT", check.Rounding: "Rounding", check.Extreme: "Extreme inputs",
+	check.GraphRange: "Graphs", check.Sign: "Signs", check.Unused: "Unused inputs",
+}
+
+// warnings are the findings that make the workbook's own numbers doubtful.
+func (b *book) warnings() []check.Finding {
+	isMild := func(f check.Finding) bool { return f.Kind != check.Unstable && f.Kind != check.Rounding }
+	return slices.DeleteFunc(slices.Clone(b.report.Findings), isMild)
+}
+
+func sentence(t message.Text) string {
+	text := clip(t.String(), 1000)
+	if !strings.HasSuffix(text, "?") {
+		text += "."
+	}
+	return message.Capitalize(text)
+}
+
+// runWarning gives RUN_WARNING for any sheet to show.
+func (b *book) runWarning() parts.Text {
+	value := ""
+	if b.report.Swinging != nil {
+		value = b.swingWarning(b.report.Swinging[0])
+	}
+	return parts.LiveText(on(plainlayout.Checks, warningCell.Abs()), value)
+}
+
+func (b *book) swingWarning(s check.Swing) string {
+	what := " swings from step to step"
+	if s.Trial != system.None {
+		what = " moves against its own flows"
+	}
+	return "DT is too large for these entries: " + clipMiddle(check.Subject(b.model, s.Stock), 60) + what + ". Try half of it."
+}
+
+// writeChecks writes the live warning, and below it the findings.
+func (b *book) writeChecks(sheet *xlsx.Sheet) {
+	s := parts.NewAbout(sheet, plainlayout.Checks,
+		"Of the exported run: "+b.report.Summary()+". Only the warning below, if there is one, follows your edits.")
+	b.writeWarning(sheet)
+	section := func(title string, findings []check.Finding) {
+		if len(findings) > 0 {
+			s.Section(title)
+		}
+		for i, f := range findings {
+			if i == mostFindings {
+				s.Paragraph("", "lifesheet check lists "+message.Number(len(findings)-i)+" more.")
+				return
+			}
+			text := sentence(f.Message)
+			if f.Variable != "" { // the first word may be its name, which must keep its case
+				text = fmt.Sprintf("%s, line %d: %s", clip(f.Variable, 100), f.Line, clip(f.Message.String(), 1000))
+			}
+			s.Paragraph(checkTitles[f.Kind], text)
+		}
+	}
+	isError := func(f check.Finding) bool { return f.Kind.IsError() }
+	advice := slices.DeleteFunc(slices.Clone(b.report.Findings), isError)
+	section("Errors", b.report.Findings[:len(b.report.Findings)-len(advice)])
+	section("Advice", advice)
+	section("Passed", b.report.Passed)
+	section("Not checked", b.report.Skipped)
+	s.Print(xlsx.Page{Scale: parts.AboutScale})
+}
+
+func (b *book) writeWarning(sheet *xlsx.Sheet) {
+	swings := b.report.Swings
+	sheet.Columns(xlsx.Columns{From: swingCol, To: swingCol + 1, Hidden: true})
+	for i, s := range swings {
+		holds := 0
+		if slices.Contains(b.report.Swinging, s) {
+			holds = 1
+		}
+		sheet.Formula(at(1+i, swingCol), theme.Note, b.swingFormula(s), xlsx.Int(holds))
+		sheet.Text(at(1+i, swingCol+1), theme.Note, b.swingWarning(s))
+	}
+	tests := at(1, swingCol).Span(len(swings)+2, 1) // Gnumeric's INDEX needs more than one cell
+	formula := fmt.Sprintf(`IF(%s,%s,IFERROR(INDEX(%s,MATCH(1,%s,0)),""))`,
+		runFails, xlsx.Quote(failureWarning), tests.At.Add(0, 1).Span(tests.Rows, 1).Abs(), tests.Abs())
+	sheet.Formula(warningCell, xlsx.Style{Color: palette.Red, Bold: true}, formula, xlsx.Text(b.runWarning().Value))
+	b.define(sheet, plainlayout.RunWarning, warningCell.Span(1, 1))
+}
+
+// swingFormula makes the test of a check.Swing, and gives 1 or 0. A sum of the products of two moves
+// follows from three sums of squared differences, which every spreadsheet has a function for.
+func (b *book) swingFormula(s check.Swing) string {
+	rows := func(slot, first, count int) string {
+		return on(plainlayout.Model, b.Cell(slot, first).Span(count, 1).Abs())
+	}
+	squares := func(from, to string) string { return "SUMXMY2(" + from + "," + to + ")" }
+	before, middle, after := rows(s.Stock, 0, b.last-1), rows(s.Stock, 1, b.last-1), rows(s.Stock, 2, b.last-1)
+	sign, least := "", squares(before, middle)
+	if s.Trial != system.None {
+		// The trial move leads away from the middle, and not to it.
+		before, middle, after = rows(s.Trial, 0, b.last), rows(s.Stock, 0, b.last), rows(s.Stock, 1, b.last)
+		sign, least = "-", "0"
+	}
+	first, second := squares(before, middle), squares(middle, after)
+	product := fmt.Sprintf("%s(%s-%s-%s)/2", sign, squares(before, after), first, second)
+	swings := fmt.Sprintf("AND(%s>%s*SUMSQ(%s),%s<-%v*MAX(%s,SQRT(%[1]s)*SQRT(%[7]s)))",
+		first, expr.Format(check.Stillness), middle, product, s.Undone, least, second)
+	all := rows(s.Stock, 0, b.last+1)
+	return fmt.Sprintf("IFERROR(IF(MAX(MAX(%s),-MIN(%[1]s))>%s,1,IF(%s,1,0)),0)", all, expr.Format(check.Vast), swings)
+}
