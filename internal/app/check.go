@@ -13,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/analysis/check"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/model"
@@ -82,6 +83,9 @@ func (a App) checkOne(ctx context.Context, o model.Options, isClass bool) (*chec
 	m, err := a.Model(ctx, o)
 	if err == nil {
 		return library.Open(m).Check(ctx)
+	}
+	if isClass && !modelfile.HasEnding(o.Model) && ctx.Err() == nil {
+		return &check.Report{Skipped: []check.Finding{{Message: message.New("not checked, since it is not a model file")}}}, nil
 	}
 	_, isInText := errors.AsType[*draft.Error](err)
 	if ctx.Err() != nil || !isClass && !isInText && !a.isUnreadable(ctx, o.Model) {

@@ -65,7 +65,7 @@ func (j job) checkInputs(ctx context.Context, book *runfile.Workbook) (*sim.Setu
 		return nil, fmt.Errorf("%s: %w", run.Name, err)
 	}
 	if !slices.Equal(asked.Model.Names(system.Stock, system.Flow), s.Model.Names(system.Stock, system.Flow)) || asked.Model.Name != s.Model.Name {
-		return nil, message.Errorf("%s: the workbook holds the model %s, not %s; leave out %s and %s",
+		return nil, message.Errorf("%s: the workbook holds the model %s, not %s; choose its own with %s or %s",
 			run.Name, s.Model.Name, asked.Model.Name, message.Model, message.Rule)
 	}
 	for _, v := range asked.Model.Of(system.Constant, system.Table) {

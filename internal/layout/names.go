@@ -51,3 +51,6 @@ func definedNames(m *automaton.Model) map[int]string {
 // read. The list is part of the Format.
 const functions = "ABS ADDRESS AND AVERAGE CHOOSE COLUMN COLUMNS COS COUNT COUNTA COUNTIF EXP HYPERLINK IF IFERROR INDEX INT " +
 	"ISNUMBER LEFT LN MATCH MAX MID MIN MOD N NA NOT NOW OR PI RAND ROUND ROW ROWS SIN SQRT SUM SUMPRODUCT T TODAY TRIM UPPER"
+
+// PlaneTerm stands on the About sheet of a board with infinite edges, and is all that tells it from one with dead ones.
+const PlaneTerm = "Infinite plane"

@@ -4,6 +4,9 @@ package modelfile
 
 import (
 	"fmt"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
@@ -41,4 +44,10 @@ func ReadPlain(name, text string, legacy bool) (*draft.Draft, error) {
 	}
 	file.Plain.Legacy = legacy
 	return file.Plain, nil
+}
+
+// HasEnding reports whether a file is named like a model's, even one that is binary or damaged. Read goes by the content alone.
+func HasEnding(name string) bool {
+	endings := []string{".toml", ".xmile", ".xml", ".stmx", ".itmx", ".mdl", ".stm", ".vmf", ".vpm"}
+	return slices.Contains(endings, strings.ToLower(path.Ext(name)))
 }

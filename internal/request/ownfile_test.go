@@ -23,7 +23,8 @@ func TestEveryBuiltinComesBackFromItsOwnFile(t *testing.T) {
 			if err != nil || file != name+".toml" {
 				t.Fatalf("%s: got the name %s and %v", name, file, err)
 			}
-			if isNamed := strings.Contains(fmt.Sprint(notes), "the random start and the seed"); isNamed != (o.Random != nil) {
+			if isNamed := strings.Contains(fmt.Sprint(notes), "the random start and the seed"); isNamed != (o.Random != nil) ||
+				strings.Contains(fmt.Sprint(notes), "the last generation") != (o.Generations != 0) {
 				t.Errorf("%s has the notes %v", name, notes)
 			}
 			again := model.Options{Model: file, Generations: o.Generations, Random: o.Random, Seed: o.Seed}

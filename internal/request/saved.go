@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
+	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/files"
@@ -188,7 +189,9 @@ func (s *Saved) readBoard(book *xlsxread.Book) error {
 	if shown.Size != own.Size {
 		r.Rows, r.Cols = shown.Size.Rows, shown.Size.Cols
 	}
-	if shown.Edges != own.Edges {
+	if shown.Edges == grid.Dead && savedbook.IsOfPlane(book) {
+		r.Edges = string(grid.Infinite)
+	} else if shown.Edges != own.Edges {
 		r.Edges = string(shown.Edges)
 	}
 	if shown.Generations != DefaultGenerations {

@@ -117,7 +117,7 @@ export function compareView(state: ModelState, engine: Engine): View {
   const judge = latest<Answer<Comparison>>((verdict) => store.set({ verdict, reportError: undefined }));
   store.watch(["choices", "text", "files", "asked", "reading"], (input) => {
     const isReady = input.asked && (input.files.length > 0 || input.text !== "");
-    judge(isReady ? run(input, false) : undefined);
+    judge(isReady ? () => run(input, false) : undefined);
   });
 
   const take = (files: Brought[]) => store.set({ files, text: "", asked: {} });

@@ -18,9 +18,6 @@ async function bring(file: File, name = file.name): Promise<Brought> {
   return { name, size: file.size, bytes: data && new Uint8Array(data) };
 }
 
-export const isSameFile = (a: Brought, b: Brought) =>
-  a.name === b.name && a.size === b.size && (a.bytes?.every((byte, i) => byte === b.bytes?.[i]) ?? !b.bytes);
-
 type Take = (files: Brought[]) => void;
 
 export function chooseButton(label: string, multiple: boolean, take: Take): DocumentFragment {

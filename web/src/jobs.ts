@@ -6,6 +6,7 @@ export interface Jobs {
   Assign: { request: AssignRequest; value: string };
   Catalog: { request: Record<string, never>; value: Catalog };
   Charts: { request: string; value: Charts };
+  Check: { request: Record<string, never>; value: Checks };
   Compare: { request: CompareRequest; value: Comparison };
   Download: { request: DownloadRequest; value: Download };
   Draw: { request: Stroke; value: Choices };
@@ -16,7 +17,7 @@ export interface Jobs {
   Open: { request: Choices; value: Opened };
   ReadAddress: { request: string; value: Link };
   Roster: { request: RosterRequest; value: Roster };
-  Sort: { request: boolean; value: string[] };
+  Sort: { request: boolean; value: Sorted[] };
 }
 
 export interface Choices {
@@ -108,6 +109,18 @@ export interface Charts {
   done: number;
   paused: boolean;
   failure?: Failure;
+}
+
+export interface Finding {
+  isError: boolean;
+  line: number;
+  message: string;
+}
+
+export interface Checks {
+  summary: string;
+  findings: Finding[];
+  others: string[];
 }
 
 export interface CompareRequest {
@@ -308,4 +321,15 @@ export interface Roster {
   students: string[][];
   notes: string[];
   columns: string[];
+}
+
+export interface Assignment {
+  task: string;
+  seed: number;
+}
+
+export interface Sorted {
+  isRoster: boolean;
+  isHandIn: boolean;
+  assignment?: Assignment;
 }

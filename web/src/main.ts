@@ -6,7 +6,6 @@ import { Engine } from "./engine";
 import { acceptDrops } from "./files";
 import { labView } from "./lab/view";
 import { followAddress } from "./model/address";
-import { runProgress } from "./model/charts";
 import { Runner } from "./model/runner";
 import { ModelState } from "./model/state";
 import { modelView } from "./model/view";
@@ -41,12 +40,7 @@ document.body.append(
     el("nav", { ariaLabel: "Views" }, ...tabs),
     ...views.map((view) => view.actions),
   ),
-  el(
-    "main",
-    {},
-    ...views.map((view) => view.element),
-    div("tray", runProgress(state), live.progress, background.progress),
-  ),
+  el("main", {}, ...views.map((view) => view.element), div("tray", live.progress, background.progress)),
 );
 acceptDrops(document.body, (files) => shown?.drop(files));
 if (views[0]) show(views[0]);

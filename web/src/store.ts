@@ -1,5 +1,7 @@
 // A view's one state. All that the view shows is drawn from it, by watchers.
 
+import { Canceled } from "./engine";
+
 export const same = (a: readonly unknown[], b: readonly unknown[] | undefined) =>
   b !== undefined && a.every((value, i) => value === b[i]);
 
@@ -44,12 +46,25 @@ export const resultOf = <Value>(job: Promise<Value>): Promise<Result<Value>> =>
     (error: unknown) => ({ error }),
   );
 
-/** Gives a function to call with the job for each new input. It clears the result, and only the newest job fills it. */
-export function latest<Value>(keep: (result?: Result<Value>) => void): (job?: Promise<Value>) => void {
-  let newest: Promise<Value> | undefined;
-  return (job) => {
+/**
+ * Gives a function to call with the job for each new input. It clears the result, and only the newest job fills it.
+ * That waits for the one that is running, so that those between are never started, and Cancel ends them all.
+ */
+export function latest<Value>(keep: (result?: Result<Value>) => void): (job?: () => Promise<Value>) => void {
+  let newest: (() => Promise<Value>) | undefined;
+  let isBusy = false;
+  return async (job) => {
     newest = job;
     keep();
-    if (job) void resultOf(job).then((result) => job === newest && keep(result));
+    while (newest && !isBusy) {
+      const running = newest;
+      isBusy = true;
+      const result = await resultOf(running());
+      isBusy = false;
+      if (newest && (running === newest || result.error instanceof Canceled)) {
+        newest = undefined;
+        keep(result);
+      }
+    }
   };
 }

@@ -45,7 +45,7 @@ visit("every format is the command's, byte for byte", async (v) => {
   for (const format of formats) await v.downloadsLikeTheCommand(format);
   const own = (await v.download("The model's own file")).bytes.toString();
   for (const value of [/"BIRTH#" = \{ value = 2,/, /rows = 12/, /edges = "wrap"/]) assert.match(own, value);
-  await v.sees("life.toml leaves out what was chosen for the random start and the seed");
+  await v.sees("life.toml leaves out what was chosen for the last generation, the random start and the seed");
 });
 
 visit("every built-in model runs, and gives the command's workbook", async (v) => {

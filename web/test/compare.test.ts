@@ -121,3 +121,16 @@ visit("editing the pasted text takes the verdict away", async (v) => {
   await v.page.getByLabel("Paste the output here").press("Backspace");
   await v.misses("Your output matches the model.");
 });
+
+visit("a workbook is compared with the model on screen, and not with its own inputs", async (v) => {
+  await v.open("v=1&model=sir");
+  v.shell("lifesheet export --model sir --set duration=8 -o other.xlsx && lifesheet export --model sir");
+  await v.button("Compare").click();
+  await v.choose("Choose files…", `${v.dir}/other.xlsx`, `${v.dir}/sir.xlsx`);
+  await v.page.getByRole("row", { name: "other.xlsx differs" }).waitFor();
+  await v.page.getByRole("row", { name: "sir.xlsx matches" }).waitFor();
+  await v.button("Model").click();
+  await v.list("Model").selectOption("life");
+  await v.button("Compare").click();
+  await v.sees("the workbook brings its own model");
+});

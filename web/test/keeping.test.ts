@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tank, visit } from "./visit";
+import { inRepository, tank, visit } from "./visit";
 
 visit("a file that opens broken is mended in place, and can be saved before that", async (v) => {
   await v.open();
@@ -49,6 +49,8 @@ visit("a dropped pattern keeps the board, and another start keeps the pattern's 
   await v.list("Start").selectOption("glider");
   await v.sees("--pattern glider");
   await v.holds(v.box("Rule"), "B368/S23");
+  await v.drop(v.board(), v.write("life.rle", "x = 3, y = 1, rule = B3/S23\n3o!"));
+  await v.sees("not the pattern's own; for that, choose “Rule: B3/S23”");
 });
 
 visit("with infinite edges the board stays under the pen", async (v) => {
@@ -124,4 +126,25 @@ visit("in a course site's frame the page asks in its own dialog, and shows the l
     server.closeAllConnections();
     server.close();
   }
+});
+
+visit("a refused value leaves its control, and a worksheet leaves the model", async (v) => {
+  await v.open("v=1&model=sir&set=duration=45&set=contacts=4");
+  await v.sees("Error:");
+  await v.enter("duration, as a number", "9");
+  await v.sees("--set contacts=4 --set duration=9");
+  await v.choose("Open a file…", inRepository("cmd/lifesheet/testdata/released/1/hand-in.xlsx"));
+  await v.sees("drop it in the Lab");
+  await v.sees("--set contacts=4 --set duration=9");
+});
+
+visit("after Cancel the generation is the one on screen, and drawing works", async (v) => {
+  await v.open("v=2&rows=60&cols=60&random=0.4&edges=wrap&generations=1000000&time=900000");
+  await v.button("Cancel").click();
+  await v.sees("The run was canceled.");
+  await v.page.waitForURL((url) => !url.hash.includes("time=900000"));
+  await v.sees(`Cell B4, generation ${await v.box("Generation").inputValue()}`);
+  await v.button("Draw").click();
+  await v.board().press("Space");
+  await v.sees("--cells ");
 });

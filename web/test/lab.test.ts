@@ -92,6 +92,10 @@ visit("drops add up wherever they land, and one can be removed", async (v) => {
   await v.drop(handInBox, `${v.dir}/lab.csv`);
   await v.sees("Found 7 students in lab.csv");
   await v.sees("7 blank;");
+  await v.drop(handInBox, v.write("late.csv", "id,name\ns9,Late Student\n"));
+  await v.sees("Found 1 student in late.csv");
+  await v.button("For a late student, use those of lab/assignment.json").click();
+  await v.holds(v.box("Seed"), "7");
   await v.button("Remove s3.xlsx").click();
   await v.page.getByRole("row", { name: "s3 Student s3 missing" }).waitFor();
 });
@@ -111,6 +115,8 @@ visit("two classes with one seed are marked together, and a second hand-in is co
   await v.choose("Add files…", `${v.dir}/other/assignment.json`);
   await v.sees("they differ in their task or their seed");
   await v.misses("2 blank");
+  await v.button("Remove assignment (3).json").click();
+  await v.sees("2 blank");
 });
 
 visit("marking can start again after Cancel", async (v) => {

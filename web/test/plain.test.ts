@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { visit } from "./visit";
+import { tank, visit } from "./visit";
 
 const vensim = `{UTF-8}
 Tea = INTEG(-cooling, 90) ~ degrees ~ |
@@ -107,4 +107,27 @@ visit("a picked loop is lit, and the shares follow a slider as the command has t
   await v.enter("To", "2000"); // so long a run is scored only when asked
   await v.button("Find the loops").click();
   await v.sees("From time 0 to 23.5, R1 leads");
+});
+
+visit("the checks follow the text and the sliders, and lead to their lines", async (v) => {
+  await v.open("v=1&model=sir");
+  await v.sees("Checks: no errors");
+  await v.button("Edit the text").click();
+  const editor = v.box("The model's text");
+  const wrong = (await editor.inputValue()).replace("Infected / duration", "Infected * duration");
+  await editor.fill(wrong);
+  v.write("sir.toml", wrong);
+  const [{ line, message }] = JSON.parse(v.shell("lifesheet check sir.toml --json", 1)).findings;
+  await v.sees(message);
+  await v.button(`Line ${line}`).first().click();
+  assert.equal(
+    await editor.evaluate((box: HTMLTextAreaElement) => box.value.slice(0, box.selectionStart).split("\n").length),
+    line,
+  );
+  assert.equal(await v.page.locator(".mark:not(.advice)").count(), 1);
+
+  await v.open();
+  await v.drop(v.board(), v.write("tank.toml", tank));
+  await v.enter("delay, as a number", "0.4");
+  await v.sees("DT 1 is too large: water swings");
 });

@@ -37,6 +37,14 @@ const (
 // IsError reports whether a finding of this kind means that the model is wrong.
 func (k Kind) IsError() bool { return slices.Contains([]Kind{Unreadable, Fails, Units, Unstable}, k) }
 
+// Title is a heading for the kind.
+func (k Kind) Title() string {
+	return map[Kind]string{
+		Units: "Units", Unstable: "Stability", DT: "DT", Rounding: "Rounding", Extreme: "Extreme inputs",
+		GraphRange: "Graphs", Sign: "Signs", Unused: "Unused inputs",
+	}[k]
+}
+
 // Level gives "error" or "advice".
 func (k Kind) Level() string {
 	if k.IsError() {
@@ -102,24 +110,24 @@ type Effort struct {
 
 // The efforts. An export takes at least as long as its Runs do.
 var (
-	Thorough  = Effort{Terms: 2_000_000_000, Runs: 4}
+	Thorough  = Effort{Terms: 1_000_000_000, Runs: 4}
 	ForExport = Effort{Terms: 30_000_000, Runs: 5}
 	Quick     = Effort{Terms: 10_000_000}
 )
 
 type checker struct {
 	Report
-	ctx        context.Context
-	model      *plain.Model
-	size       int // the terms of one step
-	left       int // terms that may still be calculated
-	isThorough bool
+	ctx    context.Context
+	model  *plain.Model
+	size   int // the terms of one step
+	left   int // terms that may still be calculated
+	effort Effort
 	// base is the model's own run. It is nil if that takes too long.
 	base *observed
 }
 
 func newChecker(ctx context.Context, m *plain.Model, effort Effort) *checker {
-	c := &checker{ctx: ctx, model: m, isThorough: effort == Thorough}
+	c := &checker{ctx: ctx, model: m, effort: effort}
 	for _, v := range m.Vars {
 		for _, eq := range []*expr.Node{v.Eq, v.Next} {
 			if eq != nil {
@@ -157,7 +165,7 @@ func Model(ctx context.Context, m *plain.Model, effort Effort) (*Report, error) 
 	for _, check := range []struct {
 		kind Kind
 		make func()
-	}{{Rounding, c.rounding}, {DT, c.dt}, {GraphRange, c.graphRanges}, {Sign, c.signs}, {Extreme, c.extremes}} {
+	}{{DT, c.dt}, {Rounding, c.rounding}, {GraphRange, c.graphRanges}, {Sign, c.signs}, {Extreme, c.extremes}} {
 		_, isUnstable := c.First(Unstable)
 		switch {
 		case c.base == nil:
@@ -203,7 +211,7 @@ func (c *checker) skip(kind Kind, format string, args ...any) {
 }
 
 func (c *checker) tooLong(kind Kind) {
-	if c.isThorough {
+	if c.effort == Thorough {
 		c.skip(kind, "not checked in full, since that would take too long; try a shorter run, with %s", message.Stop)
 	} else {
 		c.skip(kind, "not checked in full, to save time; %s does more", message.Check)
@@ -224,8 +232,13 @@ func (c *checker) units() error {
 	return err
 }
 
-// rounding is not counted, since a workbook must never go without it.
 func (c *checker) rounding() {
+	const runs = 20 // it makes three, in slow arithmetic
+	// A workbook never goes without it.
+	if c.effort != ForExport && !c.afford(runs*c.cost(c.model.Clock.DT)) {
+		c.tooLong(Rounding)
+		return
+	}
 	if warning, slot, _ := rounding.Warning(c.ctx, c.model); !warning.IsZero() {
 		c.find(Rounding, c.model.Details[slot].Def, "%s", warning)
 	}

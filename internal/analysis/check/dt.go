@@ -118,7 +118,7 @@ func (c *checker) dt() {
 			break
 		}
 		if tried /= 2; g.part <= tolerance {
-			c.find(DT, m.Details[stock.Slot].Def, "%s; %s keeps every stock within 1%%", moves, message.DT.Is(expr.Format(tried)))
+			c.find(DT, m.Details[stock.Slot].Def, "%s; %s would do, since halving that moves no stock by over 1%%", moves, message.DT.Is(expr.Format(tried)))
 			return
 		}
 	}

@@ -13,57 +13,11 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// Swing tests whether a stock's moves undo the moves before them. Under Euler's method those are
-// its moves in one step and the next. Under Runge-Kutta, where too large a DT sends a stock the wrong
-// way without any swing, they are its first trial move and its real one. A workbook makes the same test.
-type Swing struct {
-	Stock int
-	// Trial is the slot of the trial value, or system.None.
-	Trial int
-	// Undone is how much of the first move the second must undo on average. Noise and pulses undo up to half.
-	Undone float64
-}
-
 const (
-	// FewestSteps is the shortest run in which a swing can be told from chance.
-	FewestSteps = 8
-	// Stillness is the part of a stock's squared values below which its squared moves are only rounding.
-	Stillness = 1e-12
-	// Vast is a value whose square is near the largest number. A stock that passes it counts as swinging.
-	Vast = 1e150
 	// A run explodes if its largest stock is so many times that of a sound run.
 	explosion = 10
 	halvings  = 10
 )
-
-// sums are over a run: the squares of the first moves and of the second, their products, and the squares of the values.
-type sums struct{ first, second, product, values float64 }
-
-func (s sums) swing(test Swing) bool {
-	scale := math.Sqrt(s.first) * math.Sqrt(s.second)
-	if test.Trial == system.None {
-		scale = max(scale, s.first) // a swing that dies at once does no harm
-	}
-	return s.first > Stillness*s.values && s.product < -test.Undone*scale
-}
-
-func swingsOf(m *plain.Model) (tests []Swing) {
-	undone := 0.8
-	if m.Seed != system.None {
-		undone = 0.95
-	}
-	for _, v := range m.Of(system.Stock) {
-		trial, hasTrial := m.Trial(v.Slot)
-		switch {
-		case m.Details[v.Slot].Rate == nil || m.Clock.Steps() < FewestSteps:
-		case m.Clock.Method == draft.Euler:
-			tests = append(tests, Swing{v.Slot, system.None, undone})
-		case hasTrial:
-			tests = append(tests, Swing{v.Slot, trial, undone})
-		}
-	}
-	return tests
-}
 
 // observed is what one run shows of its soundness.
 type observed struct {
@@ -76,10 +30,17 @@ type observed struct {
 }
 
 func (c *checker) observe(m *plain.Model) *observed {
-	tests, stocks := swingsOf(m), authorsStocks(m)
-	totals, before, move := make([]sums, len(tests)), make([]float64, len(tests)), make([]float64, len(tests))
-	isVast := make([]bool, len(tests))
-	o := &observed{low: make([]float64, len(m.Vars))}
+	// With a smaller DT, a stock is also watched at the model's own steps. If it
+	// still swings from one of those to the next, as under pulses, DT is not the cause.
+	stride := int(math.Round(c.model.Clock.DT / m.Clock.DT))
+	var watches []*watch
+	for _, test := range swingsOf(m) {
+		watches = append(watches, &watch{Swing: test, stride: 1})
+		if stride > 1 && test.Trial == system.None {
+			watches = append(watches, &watch{Swing: test, stride: stride})
+		}
+	}
+	o, stocks := &observed{low: make([]float64, len(m.Vars))}, authorsStocks(m)
 	o.failure = m.Each(c.ctx, func(r *plain.Run) error {
 		for _, slot := range stocks {
 			x := r.Values[slot]
@@ -88,23 +49,14 @@ func (c *checker) observe(m *plain.Model) *observed {
 				o.largest, o.peak = slot, math.Abs(x)
 			}
 		}
-		for i, test := range tests {
-			x, s := r.Values[test.Stock], &totals[i]
-			isVast[i] = isVast[i] || math.Abs(x) > Vast
-			first, second := move[i], x-before[i]
-			if r.Step() > 1 || r.Step() == 1 && test.Trial != system.None {
-				*s = sums{s.first + first*first, s.second + second*second, s.product + first*second, s.values + before[i]*before[i]}
-			}
-			before[i], move[i] = x, second
-			if test.Trial != system.None {
-				move[i] = r.Values[test.Trial] - x
-			}
+		for _, w := range watches {
+			w.add(r)
 		}
 		return nil
 	})
-	for i, test := range tests {
-		if isVast[i] || totals[i].swing(test) {
-			o.swinging = append(o.swinging, test)
+	for _, w := range watches {
+		if w.swings() && !slices.Contains(o.swinging, w.Swing) {
+			o.swinging = append(o.swinging, w.Swing)
 		}
 	}
 	return o
@@ -169,10 +121,11 @@ func (c *checker) findSound(isWild bool) (sound *observed, dt float64, isDone bo
 		}
 		next := c.observe(m)
 		// A stock that swings at any DT, as under a thermostat, does not stand in the way.
-		isCalm := last.failure == nil && (last.swinging == nil || len(last.swinging) < len(c.base.swinging) && len(next.swinging) == len(last.swinging))
+		swings := len(last.swinging)
+		isCalm := last.failure == nil && (swings == 0 || swings < len(c.base.swinging) && swings == len(next.swinging))
 		isSettled := next.failure == nil && last.peak < 1.5*next.peak || last.peak == 0
 		switch {
-		case isCalm && isSettled && len(next.swinging) <= len(last.swinging):
+		case isCalm && isSettled && len(next.swinging) <= swings:
 			return last, dt, true
 		case !isWild && last == c.base && (next.failure != nil || c.model.Seed != system.None):
 			return nil, 0, true // other draws would give other sizes anyway
@@ -193,7 +146,7 @@ func (c *checker) findUnstable(sound *observed, dt float64) {
 	}
 	switch {
 	case c.base.peak > explosion*sound.peak:
-		what += fmt.Sprintf(", and %s reaches %.3G in size where a smaller DT gives %.3G", m.Vars[c.base.largest].Name, c.base.peak, sound.peak)
+		what += fmt.Sprintf(", and the stocks reach %.3G where they should stay within %s", c.base.peak, expr.Brief(sound.peak))
 	case c.base.failure != nil:
 		what, slot = "", system.None
 	}

@@ -66,12 +66,7 @@ func Check(built *plain.Model) (Result, error) {
 	}
 	m.order = slices.SortedFunc(maps.Keys(m.named), func(a, b string) int { return cmp.Or(place[a]-place[b], cmp.Compare(a, b)) })
 	s := m.blame(&r)
-	for _, c := range s.conflicts {
-		isKnown := func(known Mistake) bool { return known.Def != nil && known.Def.Name == c.def.Name }
-		if !slices.ContainsFunc(r.Mistakes, isKnown) {
-			r.Mistakes = append(r.Mistakes, Mistake{c.def, c.message})
-		}
-	}
+	r.Mistakes = append(r.Mistakes, s.distinct()...)
 	for key, u := range s.of {
 		if _, isDeclared := m.declared[key]; !isDeclared && s.resolve(u).isKnown() {
 			r.WorkedOut++
@@ -106,6 +101,29 @@ func (m *model) blame(r *Result) *solver {
 	}
 }
 
+// distinct gives a mistake for each variable that has a conflict, but only one for each pair of units that are mixed up.
+func (s *solver) distinct() (mistakes []Mistake) {
+	mixers := map[string][]string{} // by pair
+	for _, c := range s.conflicts {
+		if c.pair != "" && !slices.Contains(mixers[c.pair], c.def.Name) {
+			mixers[c.pair] = append(mixers[c.pair], c.def.Name)
+		}
+	}
+	told := map[string]bool{}
+	for _, c := range s.conflicts {
+		names := mixers[c.pair]
+		if told[c.def.Name] || names != nil && names[0] != c.def.Name {
+			continue
+		}
+		told[c.def.Name] = true
+		if len(names) > 1 {
+			c.message += " (they are mixed in " + message.Some(names[1:], 3) + " too)"
+		}
+		mistakes = append(mistakes, Mistake{c.def, c.message})
+	}
+	return mistakes
+}
+
 // suspects lists the keys that are in several conflicts, those in the most first.
 func (s *solver) suspects() []string {
 	counts := map[string]int{}
@@ -116,16 +134,19 @@ func (s *solver) suspects() []string {
 	}
 	maps.DeleteFunc(counts, func(key string, count int) bool { return count < 2 || s.doubted[key] })
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], s.lineOf(a)-s.lineOf(b), cmp.Compare(a, b))
+		return cmp.Or(counts[b]-counts[a], s.trust(a)-s.trust(b), cmp.Compare(a, b))
 	})
 }
 
-// lineOf puts the clock after all the variables.
-func (m *model) lineOf(key string) int {
-	if key == clock {
-		return len(m.Source)
+// trust decides between suspects that explain as much. An equation is likelier to be wrong than a declaration.
+func (m *model) trust(key string) int {
+	switch _, isDeclared := m.declared[key]; {
+	case key == clock:
+		return 2
+	case isDeclared:
+		return 1
 	}
-	return m.named[key][0].Line
+	return 0
 }
 
 // describeCulprit takes the solver in which its units are set aside.
@@ -170,16 +191,27 @@ func (s *solver) describeUnlike(n, first, second *expr.Node, a, b unit) string {
 // hint says how an equation that has some units might get those that are wanted.
 func (s *solver) hint(eq *expr.Node, have, want unit) string {
 	ratio, time := want.times(have, -1), s.resolve(s.time)
-	keys := ratio.keys()
 	switch swap := s.swap(eq, have, want); {
 	case swap != "":
 		return swap
 	case ratio.equals(time.to(-1)) && eq != nil:
 		return "; is a division by a time missing?"
-	case len(keys) == 2 && ratio.isKnown() && ratio.powers[keys[0]] == -ratio.powers[keys[1]]:
-		return fmt.Sprintf("; if %s and %s are one unit, spell them alike, and if not, convert with a constant", s.spelling[keys[0]], s.spelling[keys[1]])
+	case s.pair(ratio) != "":
+		return fmt.Sprintf("; %s are different units, so use one of them throughout, or convert with a constant", s.pair(ratio))
 	}
 	return "; check the equation, and the units of all that it names"
+}
+
+// pair names the units of a ratio such as days/month or cars/truck, and gives "" for any other.
+func (n *names) pair(ratio unit) string {
+	keys := ratio.keys()
+	if len(keys) != 2 || !ratio.isKnown() || ratio.powers[keys[0]] != -ratio.powers[keys[1]] {
+		return ""
+	}
+	if isTime := n.singular[keys[0]] != ""; isTime != (n.singular[keys[1]] != "") {
+		return ""
+	}
+	return n.spelling[keys[0]] + " and " + n.spelling[keys[1]]
 }
 
 // swap looks for a * that should be a /, or the reverse.

@@ -166,7 +166,7 @@ func (p *parser) factor() (u unit) {
 		p.equations[key] = equation
 	default:
 		// A plural reads best, as in "people*months".
-		if old := p.spelling[key]; old == "" || strings.EqualFold(old+"s", token) {
+		if old := p.spelling[key]; old == "" || strings.EqualFold(old+"s", token) || strings.EqualFold(token, "people") {
 			p.spelling[key] = token
 		}
 		u = base(key)

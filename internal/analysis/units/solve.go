@@ -37,6 +37,8 @@ type conflict struct {
 	def      *draft.Def
 	message  string
 	suspects []string // keys
+	// pair names the two units, if the sides differ only in having one for the other.
+	pair string
 }
 
 func (m *model) solve(doubted map[string]bool) *solver {
@@ -96,7 +98,7 @@ func (s *solver) demand(have, want unit, describe func(have, want unit) string) 
 	}
 	holds := len(ratio.powers) == 0 || !ratio.declared || !have.isKnown()
 	if !holds {
-		s.conflicts = append(s.conflicts, conflict{s.def, describe(have, want), append(slices.Clone(s.read), clock)})
+		s.conflicts = append(s.conflicts, conflict{s.def, describe(have, want), append(slices.Clone(s.read), clock), s.pair(ratio)})
 	}
 	return holds
 }

@@ -1,7 +1,9 @@
 package interactive
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -10,7 +12,10 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/compare"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/input"
+	"github.com/lifesheet/lifesheet/internal/layout/savedbook"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
@@ -133,6 +138,32 @@ func (s *Session) comparedChoices(ctx context.Context, r CompareRequest) (Choice
 		c.Rows, c.Cols = 0, 0
 	}
 	c.Generations = r.Generations
+	if slices.ContainsFunc(s.store.paths, s.holdsModel) {
+		return s.spelledOut(ctx, c)
+	}
+	return c, nil
+}
+
+func (s *Session) holdsModel(name string) bool {
+	file, err := input.Open(s.store, name)
+	if err != nil {
+		return false
+	}
+	book, err := file.Workbook()
+	return err == nil && savedbook.Holds(book)
+}
+
+// spelledOut names the model and every constant, since a workbook would fill in those that are left open with its own.
+func (s *Session) spelledOut(ctx context.Context, c Choices) (Choices, error) {
+	own, err := s.ownValues(ctx, c)
+	if err != nil {
+		return c, err
+	}
+	maps.Copy(own.Set, c.Set)
+	c.Set, c.DT, c.Method = own.Set, cmp.Or(c.DT, own.DT), cmp.Or(c.Method, own.Method)
+	if c.Model == "" && c.Rule == "" {
+		c.Model = builtin.Life
+	}
 	return c, nil
 }
 

@@ -61,8 +61,12 @@ func formatsOf(m *model.Model) (entries []Entry) {
 }
 
 // fileName names a download for its model, and for the part that it holds, if any.
-func fileName(m *model.Model, part, ending string) string {
-	return app.FileName(m.Name()+" "+part) + "." + ending
+func fileName(m *model.Model, c Choices, part, ending string) string {
+	name := m.Name()
+	if file := path.Base(c.Model); name == "model" && c.Text != nil { // its text gives it no name
+		name = strings.TrimSuffix(file, path.Ext(file))
+	}
+	return app.FileName(name+" "+part) + "." + ending
 }
 
 // DownloadRequest asks for "xlsx", for "source", which is the model's own file, or for one of Model.Formats.
@@ -100,7 +104,7 @@ func (s *Session) Download(ctx context.Context, r DownloadRequest) (d Download, 
 		return s.deliverOwnFile(m, path.Base(sourceName(m, r.Choices)))
 	}
 	ending, stock, _ := strings.Cut(r.Format, ":")
-	to := app.Output{Path: fileName(m, stock, ending), Force: true}
+	to := app.Output{Path: fileName(m, r.Choices, stock, ending), Force: true}
 	known := s.notes
 	s.notes = nil
 	// Advice inside a run's text is worded as the command words it. A run's only notes are the model's.
@@ -118,7 +122,7 @@ func (s *Session) Download(ctx context.Context, r DownloadRequest) (d Download, 
 		}
 		verb, err = "export", s.app.Export(ctx, job)
 	case measures:
-		to.Path, more = fileName(m, measures, "csv"), append(more, message.Measures)
+		to.Path, more = fileName(m, r.Choices, measures, "csv"), append(more, message.Measures)
 		verb, err = "run", runner.Run(ctx, app.RunJob{Model: o, Output: to, Measures: true})
 	default:
 		if stock != "" {

@@ -21,51 +21,63 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 )
 
-// The kinds of file that Sort tells apart. One that is of no use has the empty kind.
-const (
-	rosterFile     = "roster"
-	assignmentFile = "assignment"
-	handInFile     = "hand-in"
-)
+// Sorted says what a file is. An archive may be both an assignment and hand-ins, and clutter is nothing.
+type Sorted struct {
+	IsRoster   bool        `json:"isRoster"`
+	IsHandIn   bool        `json:"isHandIn"`
+	Assignment *Assignment `json:"assignment,omitempty"`
+}
+
+// Assignment is what a late student's exercise must share with the others. It is empty if the record is damaged.
+type Assignment struct {
+	Task string `json:"task"`
+	Seed int    `json:"seed"`
+}
 
 // Sort says what each of the user's files is, by its content. One that does not
 // tell is a hand-in, whose row then says what is wrong with it, unless it was offered as a roster.
-func (s *Session) Sort(_ context.Context, asRoster bool) (kinds []string, _ error) {
+func (s *Session) Sort(_ context.Context, asRoster bool) (all []Sorted, _ error) {
 	for i, name := range s.store.paths {
 		s.host.Progress("files", i, len(s.store.paths))
-		kinds = append(kinds, s.kindOf(name, asRoster))
+		all = append(all, s.sort(name, asRoster))
 	}
-	return kinds, nil
+	return all, nil
 }
 
-func (s *Session) kindOf(name string, asRoster bool) string {
-	folder := path.Dir(name)
-	_, besideRecord := s.store.brought[path.Join(path.Dir(folder), exercise.RecordName)]
-	handedOut := besideRecord && slices.Contains([]string{"students", "keys"}, path.Base(folder))
+func (s *Session) sort(name string, asRoster bool) Sorted {
+	isRecord := path.Base(name) == exercise.RecordName
+	_, besideRecord := s.store.brought[path.Join(path.Dir(name), "..", exercise.RecordName)]
 	switch {
-	case path.Base(name) == exercise.RecordName:
-		return assignmentFile
-	case handedOut || grade.IsClutter(name):
-		return ""
+	case !isRecord && (besideRecord && isHandedOut(name) || grade.IsClutter(name)):
+		return Sorted{}
 	case grade.IsWorksheet(s.store, name):
-		return handInFile
+		return Sorted{IsHandIn: true}
 	}
-	if _, err := s.readAssignment(name); err == nil {
-		return assignmentFile
+	archive, notArchive := zip.NewReader(s.store.brought[name].Data, s.store.brought[name].Size)
+	if a, err := s.readAssignment(name); err == nil {
+		isWork := func(f *zip.File) bool {
+			return path.Ext(f.Name) == ".xlsx" && !isHandedOut(f.Name) && !grade.IsClutter(f.Name)
+		}
+		hasWork := notArchive == nil && slices.ContainsFunc(archive.File, isWork)
+		return Sorted{IsHandIn: hasWork, Assignment: &Assignment{string(a.Task), a.Seed}}
+	} else if isRecord {
+		return Sorted{Assignment: &Assignment{}}
 	}
 	file, err := input.Open(s.store, name)
-	if err == nil {
-		if _, stamped := exercise.ParseStamp(file.Text); stamped {
-			return handInFile // a worksheet that was saved as text
-		}
-		// Any column of words might pass for ids, so a student's notes need the names too.
-		class, err := roster.Read(file, roster.Options{})
-		asRoster = asRoster || err == nil && len(class.Students) > 1 && class.Students[0].Name != ""
+	if err != nil {
+		asRoster = asRoster && notArchive != nil
+	} else if _, isStamped := exercise.ParseStamp(file.Text); isStamped {
+		asRoster = false // it is a worksheet that was saved as text
+	} else if class, err := roster.Read(file, roster.Options{}); err == nil {
+		// Any column of words might pass for ids, so a student's notes would need a header, or names too.
+		hasHeader := strings.Trim(class.Lists[0].IDColumn, "0123456789") != ""
+		asRoster = asRoster || hasHeader || len(class.Students) > 1 && class.Students[0].Name != ""
 	}
-	if asRoster && (err == nil || !strings.EqualFold(path.Ext(name), ".zip")) {
-		return rosterFile
-	}
-	return handInFile
+	return Sorted{IsRoster: asRoster, IsHandIn: !asRoster}
+}
+
+func isHandedOut(name string) bool {
+	return slices.Contains([]string{"students", "keys"}, path.Base(path.Dir(name)))
 }
 
 // readAssignment takes the record, whatever a browser has renamed it to, or an archive that has the record in it.

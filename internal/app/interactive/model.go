@@ -67,7 +67,7 @@ func (s *Session) Load(ctx context.Context, r LoadRequest) (Model, error) {
 	o, _ := s.options(c) // buildOrReuse has checked them
 	d := Model{
 		Title: cmp.Or(m.Title(), m.Name()), Source: m.Source(), SourceName: sourceName(m, c),
-		Formats: formatsOf(m), Command: command("export", o, message.Output.Is(fileName(m, "", "xlsx"))), Notes: s.notes,
+		Formats: formatsOf(m), Command: command("export", o, message.Output.Is(fileName(m, c, "", "xlsx"))), Notes: s.notes,
 	}
 	if !reflect.DeepEqual(c, r.Choices) {
 		d.Settled = &c

@@ -3,19 +3,20 @@ package interactive
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"reflect"
 	"slices"
-	"strings"
 
+	"github.com/lifesheet/lifesheet/internal/board/pattern"
+	"github.com/lifesheet/lifesheet/internal/classroom/grade"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/request"
 )
-
-var modelEndings = []string{".toml", ".xmile", ".xml", ".stmx", ".itmx", ".mdl"}
 
 // Opened has the choices once the user's file is the model, or the start.
 type Opened struct {
@@ -44,7 +45,7 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 		asModel.Text = &file.Text
 	}
 	_, err = s.buildOrReuse(ctx, asModel) // so that Load need not build it again
-	switch namedAsModel := slices.Contains(modelEndings, strings.ToLower(path.Ext(name))); {
+	switch namedAsModel := modelfile.HasEnding(name); {
 	case err == nil, namedAsModel && lineOf(err) > 0: // the user can mend the text
 		opened := Opened{Choices: asModel, IsModel: true}
 		if !file.Note.IsZero() {
@@ -60,9 +61,12 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 // openWorkbook takes one that holds no model as a pattern.
 func (s *Session) openWorkbook(ctx context.Context, file *input.File, old Choices) (Opened, error) {
 	saved, err := request.ReadWorkbook(file)
-	if errors.Is(err, request.ErrNoModel) {
+	switch hasNone := errors.Is(err, request.ErrNoModel); {
+	case hasNone && grade.IsWorksheet(s.store, file.Name):
+		return Opened{}, fmt.Errorf("%s is a student's worksheet or its key; drop it in the Lab to mark it", file.Name)
+	case hasNone:
 		return s.openPattern(ctx, file.Name, old)
-	} else if err != nil {
+	case err != nil:
 		return Opened{}, err
 	}
 	opened := Opened{Choices: savedChoices(saved), IsModel: true}
@@ -95,7 +99,22 @@ func (s *Session) openPattern(ctx context.Context, name string, old Choices) (Op
 	if c.PatternFile, err = fs.ReadFile(s.store, name); err != nil {
 		return Opened{}, err
 	}
+	if c.Rule != "" {
+		s.noteOtherRule(name, c.Rule)
+	}
 	return Opened{Choices: s.settleRule(ctx, c), Notes: s.notes}, nil
+}
+
+// noteOtherRule tells of a pattern that states a rule other than the one on screen, which an earlier pattern may have left there.
+func (s *Session) noteOtherRule(name, runs string) {
+	file, err := input.Open(s.store, name)
+	if err != nil {
+		return
+	}
+	if p, err := (pattern.Symbols{}).Read(file); err == nil && p.Rule != nil && p.Rule.String() != runs {
+		note := message.New("this runs the rule %s, not the pattern's own; for that, choose %s", runs, message.Rule.Is(p.Rule.String()))
+		s.notes = append(s.notes, note.In(s.host.Terms))
+	}
 }
 
 // hasOwnRule reports whether the user has chosen the model or its rule, and not left it to the start.

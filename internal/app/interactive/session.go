@@ -78,6 +78,7 @@ var jobs = map[string]job{
 	"Frame":       jobOf((*Session).Frame),
 	"Charts":      jobOf((*Session).Charts),
 	"FindLoops":   jobOf((*Session).FindLoops),
+	"Check":       jobOf((*Session).Check),
 	"Draw":        jobOf((*Session).Draw),
 	"Download":    jobOf((*Session).Download),
 	"Compare":     jobOf((*Session).Compare),

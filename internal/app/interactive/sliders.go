@@ -102,7 +102,7 @@ func plainSliders(ctx context.Context, m *plain.Model) []Constant {
 		changed, err := m.Changed(plain.Changes{Inputs: map[string]float64{name: 0}})
 		return err == nil && changed.Each(ctx, func(*plain.Run) error { return nil }) == nil
 	}
-	var ranged, unranged, initial []Constant
+	var ranged, unranged, elements, initial []Constant
 	for v, constant := range m.Inputs() {
 		input := *constant
 		input.About, input.Units = v.About, v.Units
@@ -120,6 +120,8 @@ func plainSliders(ctx context.Context, m *plain.Model) []Constant {
 		switch {
 		case v.Kind == system.Stock:
 			initial = append(initial, c)
+		case bounds == nil && m.Details[v.Slot].Def.Array != "":
+			elements = append(elements, c)
 		case bounds == nil:
 			unranged = append(unranged, c)
 		default:
@@ -127,5 +129,5 @@ func plainSliders(ctx context.Context, m *plain.Model) []Constant {
 		}
 	}
 	// Those that the author gave a range are the ones meant to be moved.
-	return slices.Concat(ranged, unranged, initial)
+	return slices.Concat(ranged, unranged, elements, initial)
 }

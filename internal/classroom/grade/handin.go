@@ -41,7 +41,7 @@ func (g *grader) open(s source) *handIn {
 		}
 	}
 	// Take off the file's name, which has a column of its own.
-	reason := cmp.Or(errors.Unwrap(err), err).Error()
+	reason := strings.Replace(cmp.Or(errors.Unwrap(err), err).Error(), "this file: is", "it is", 1)
 	if wrong, ok := errors.AsType[input.KindError](err); ok {
 		reason = strings.TrimSuffix("it is "+wrong.Kind+"; "+wrong.Advice, "; ") // never CSV, which would lose the formulas
 	}

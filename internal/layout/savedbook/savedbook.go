@@ -87,6 +87,18 @@ func ModelName(saved *xlsxread.Book) string {
 	return ""
 }
 
+// IsOfPlane reports whether a workbook's board was exported as a part of an infinite plane.
+func IsOfPlane(saved *xlsxread.Book) bool {
+	if about := saved.Sheet(layout.About); about != nil {
+		for c := range about.Cells() {
+			if c.Text == layout.PlaneTerm {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // ReadBoard reads the workbook of a board model.
 func ReadBoard(saved *xlsxread.Book) (*Board, error) {
 	b, w := &book{saved}, &Board{}

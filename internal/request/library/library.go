@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -90,6 +91,9 @@ func (c Contents) OwnFile() (name, text string, notes []message.Text, err error)
 	case c.Board != nil:
 		name = c.System.Name + ".toml"
 		text, leftOut, err = modelfile.BoardText(c.Board)
+		if c.Board.Generations != request.DefaultGenerations {
+			leftOut = slices.Insert(leftOut, 0, "the last generation")
+		}
 	default:
 		err = ErrEmpty
 	}

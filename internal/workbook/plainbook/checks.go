@@ -27,11 +27,6 @@ const (
 
 var warningCell = at(3, 1)
 
-var checkTitles = map[check.Kind]string{
-	check.Units: "Units", check.Unstable: "Stability", check.DT: "DT", check.Rounding: "Rounding", check.Extreme: "Extreme inputs",
-	check.GraphRange: "Graphs", check.Sign: "Signs", check.Unused: "Unused inputs",
-}
-
 // warnings are the findings that make the workbook's own numbers doubtful.
 func (b *book) warnings() []check.Finding {
 	isMild := func(f check.Finding) bool { return f.Kind != check.Unstable && f.Kind != check.Rounding }
@@ -81,7 +76,7 @@ func (b *book) writeChecks(sheet *xlsx.Sheet) {
 			if f.Variable != "" { // the first word may be its name, which must keep its case
 				text = fmt.Sprintf("%s, line %d: %s", clip(f.Variable, 100), f.Line, clip(f.Message.String(), 1000))
 			}
-			s.Paragraph(checkTitles[f.Kind], text)
+			s.Paragraph(f.Kind.Title(), text)
 		}
 	}
 	isError := func(f check.Finding) bool { return f.Kind.IsError() }

@@ -1,7 +1,7 @@
 // From a roster to the exercises.
 
 import { automaticBox, numberBox, setValue } from "../boxes";
-import { button, card, div, el, field, fill, hint, option, table } from "../dom";
+import { button, card, div, el, field, fill, hint, option, setText, table } from "../dom";
 import { dropZone, fileList, save } from "../files";
 import type { RosterRequest } from "../jobs";
 import { Messages } from "../messages";
@@ -71,9 +71,23 @@ function issuing(lab: LabState, model: ModelState): HTMLElement {
     lab.set({ issued: { value: answer?.value, error } });
   }
 
+  function reuse(): void {
+    const { earlier } = lab.now;
+    if (!earlier) return;
+    task.value = earlier.task;
+    seed = earlier.seed;
+    setValue(seedBox, seed);
+  }
+
+  const again = button("", reuse, "link");
+  lab.watch(["earlier", "assignments"], ({ earlier, assignments }) => {
+    again.hidden = !earlier?.task || !assignments.includes(earlier.file);
+    setText(again, `For a late student, use those of ${earlier?.file.name}`);
+  });
   const element = div(
     "stack",
     div("row", field("Task", task), field("Seed", seedBox)),
+    again,
     hint("With “formulas” students write a formula for each grid, and with “values” they work by hand."),
     hint("The same seed gives each student the same board again. Keep it secret, since it gives the answers too."),
     button("Download the exercises", assign, "primary"),

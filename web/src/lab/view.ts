@@ -6,6 +6,7 @@ import { dropZone, fileList, save } from "../files";
 import type { Marks } from "../jobs";
 import { Messages } from "../messages";
 import type { ModelState } from "../model/state";
+import type { Made } from "../protocol";
 import type { View } from "../view";
 import { assigning } from "./assigning";
 import { LabState } from "./state";
@@ -13,7 +14,7 @@ import { LabState } from "./state";
 function marking(lab: LabState): HTMLElement {
   const messages = new Messages();
   const [lists, next] = [div("stack"), hint()];
-  const again = button("Mark again", () => lab.set({ retries: lab.now.retries + 1 }));
+  const again = button("Mark again", () => lab.retry());
   lab.watch(["assignments", "handIns"], ({ assignments, handIns }) => {
     fill(
       lists,
@@ -23,9 +24,9 @@ function marking(lab: LabState): HTMLElement {
     const lacking = assignments.length === 0 ? "the exercises' zip, or its assignment.json" : "the hand-ins";
     setText(next, assignments.length > 0 === handIns.length > 0 ? "" : `Now add ${lacking}.`);
   });
-  lab.watch(["marks", "dropError"], ({ marks, dropError }) => {
-    messages.show([dropError, marks?.error]);
-    again.hidden = marks?.error === undefined;
+  lab.watch(["marks", "unsorted"], ({ marks, unsorted }) => {
+    messages.show([unsorted?.error, marks?.error]);
+    again.hidden = marks?.error === undefined && !unsorted;
   });
   const prompt = "Drop the exercises' zip and the hand-ins: files, folders or zips. Late ones can be added.";
   return card(
@@ -59,7 +60,11 @@ function results(lab: LabState): HTMLElement {
     element.hidden = !marks?.value;
     if (!marks?.value) return;
     const { value, files } = marks.value;
-    const buttons = files.map((file, i) => button(`Download ${file.name}`, () => save(file), i ? "" : "primary"));
+    const download = (file: Made) => {
+      save(file);
+      lab.set({ areSaved: true });
+    };
+    const buttons = files.map((file, i) => button(`Download ${file.name}`, () => download(file), i ? "" : "primary"));
     const heading = el("h2", { className: "title", tabIndex: -1 }, "The marks");
     fill(element, heading, el("p", {}, value.summary), div("buttons", ...buttons), marksTable(value));
     if (value.mistakes.length > 0) {
@@ -73,6 +78,9 @@ function results(lab: LabState): HTMLElement {
 
 export function labView(model: ModelState, engine: Engine): View {
   const lab = new LabState(engine);
+  window.addEventListener("beforeunload", (event) => {
+    if (lab.now.handIns.length > 0 && !lab.now.areSaved) event.preventDefault();
+  });
   return {
     name: "Lab",
     element: div("lab", div("pair", assigning(lab, model), marking(lab)), results(lab)),

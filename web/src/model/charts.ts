@@ -29,7 +29,7 @@ export function runProgress(state: ModelState): HTMLElement {
   const label = el("span");
   const bar = el("progress", { ariaLabel: "Progress" });
   const toggle = button("", () => state.set({ canceled: !state.now.canceled, playing: false }));
-  const line = div("progress", label, bar, toggle);
+  const line = div("progress running", label, bar, toggle);
   state.watch(["model", "frame", "charts", "canceled", "refusal"], ({ model, frame, charts, canceled, refusal }) => {
     line.hidden = !canceled && (refusal !== undefined || !(frame?.paused || charts?.paused));
     const [done, last] = [frame?.paused ? frame.step : (charts?.done ?? 0), model?.last ?? 0];
@@ -37,6 +37,7 @@ export function runProgress(state: ModelState): HTMLElement {
     setText(label, canceled ? "The run was canceled." : count);
     bar.value = done / Math.max(last, 1);
     bar.hidden = canceled;
+    line.classList.toggle("running", !canceled);
     setText(toggle, canceled ? "Go on" : "Cancel");
   });
   return line;

@@ -40,12 +40,12 @@ export function editor(state: ModelState) {
   const title = el("h2");
   const text = el("textarea", { ariaLabel: "The model's text", spellcheck: false, wrap: "off", autocapitalize: "off" });
   const numbers = el("div", { className: "numbers", ariaHidden: "true" });
-  const mark = div("mark");
+  const marks = div("bands");
   const messages = new Messages();
-  const jump = button("", goToMistake, "link");
+  const jump = button("", () => goToLine(mistakeLine(state.now)), "link");
   const toggle = button("Edit the text", () => show(!state.now.editing), "link");
   const close = button("Close", () => show(false), "link");
-  const page = div("editor", mark, numbers, text);
+  const page = div("editor", marks, numbers, text);
   const element = card("Editor", div("name", title, close), page, messages.element, jump, overrides(state));
   const lineHeight = () => Number.parseFloat(getComputedStyle(text).lineHeight);
 
@@ -55,12 +55,18 @@ export function editor(state: ModelState) {
   }
 
   function place(): void {
-    numbers.style.translate = `0 ${-text.scrollTop}px`;
-    mark.style.translate = `0 ${((mistakeLine(state.now) ?? 0) - 1) * lineHeight() - text.scrollTop}px`;
+    numbers.style.translate = marks.style.translate = `0 ${-text.scrollTop}px`;
   }
 
-  function goToMistake(): void {
-    const before = text.value.split("\n").slice(0, (mistakeLine(state.now) ?? 1) - 1);
+  function mark(line: number, isError: boolean): HTMLElement {
+    const band = div(isError ? "mark" : "mark advice");
+    band.style.translate = `0 ${100 * (line - 1)}%`;
+    return band;
+  }
+
+  function goToLine(line = 1): void {
+    state.set({ editing: true });
+    const before = text.value.split("\n").slice(0, line - 1);
     const start = before.reduce((length, line) => length + line.length + 1, 0);
     text.focus();
     text.setSelectionRange(start, start);
@@ -69,12 +75,12 @@ export function editor(state: ModelState) {
 
   text.onscroll = place;
   text.oninput = () => state.edit(title.textContent, text.value);
-  state.watch(["editing", "choices", "model", "loaded"], ({ editing, choices, model, loaded }) => {
+  state.watch(["editing", "choices", "model", "loaded", "refusal"], ({ editing, choices, model, loaded, refusal }) => {
     element.hidden = !editing;
     toggle.ariaExpanded = `${editing}`;
     if (!editing) return;
     // Until a newly chosen model has come, the text is still the last one's.
-    text.readOnly = choices.text === undefined && !loaded;
+    text.readOnly = choices.text === undefined && !loaded && !refusal;
     setText(title, (choices.text === undefined ? model?.sourceName : choices.model) ?? "model.toml");
     const source = choices.text ?? model?.source ?? "";
     if (text.value !== source) {
@@ -83,9 +89,13 @@ export function editor(state: ModelState) {
     }
     setText(numbers, Array.from(source.split("\n"), (_, i) => i + 1).join("\n"));
   });
-  state.watch(["editing", "refusal", "charts"], (now) => {
+  state.watch(["editing", "refusal", "charts", "checks"], (now) => {
     const line = mistakeLine(now);
-    jump.hidden = mark.hidden = line === undefined;
+    const found = now.refusal || !state.now.model?.plain ? [] : (now.checks?.findings ?? []);
+    // An error's band lies over that of any advice on its line.
+    const bands = found.filter((finding) => finding.line > 0).reverse();
+    fill(marks, ...bands.map(({ line, isError }) => mark(line, isError)), line !== undefined && mark(line, true));
+    jump.hidden = line === undefined;
     setText(jump, `Go to line ${line}`);
     text.ariaInvalid = `${line !== undefined}`;
     if (now.editing) place();
@@ -93,8 +103,7 @@ export function editor(state: ModelState) {
   // A file that opens with a mistake in it opens in the editor.
   state.watch(["refusal"], ({ refusal }) => {
     if (!(refusal instanceof Refusal && refusal.line) || state.now.loaded || state.now.editing) return;
-    state.set({ editing: true });
-    goToMistake();
+    goToLine(refusal.line);
   });
-  return { element, toggle, messages };
+  return { element, toggle, messages, goToLine };
 }

@@ -37,6 +37,8 @@ export class Runner {
         this.state.set({ catalog: (await resultOf(this.engine.run("Catalog", {}))).value?.value });
       }
     }
+    const { canceled, frame, time } = this.state.now;
+    if (canceled && frame?.paused && time !== frame.time) this.state.set({ time: frame.time });
     this.busy = false;
   }
 
@@ -58,7 +60,12 @@ export class Runner {
     this.given = choices;
     this.restarts = this.engine.restarts;
     const before = loaded?.text === choices.text ? undefined : loaded;
-    const model = (await this.engine.run("Load", { choices, before })).value;
+    const { value: answer, error } = unlessStopped(await resultOf(this.engine.run("Load", { choices, before })));
+    if (!answer) {
+      if (!loaded) await this.loadControls(choices);
+      throw error;
+    }
+    const model = answer.value;
     const now = this.state.now;
     const startedOver = now.choices !== choices && !now.loaded;
     if (startedOver || (model.settled && now.choices !== choices)) return false;
@@ -69,9 +76,18 @@ export class Runner {
       loaded: this.given,
       refusal: undefined,
       ...(model.settled && { choices: model.settled }),
-      ...(isAnother && { frame: undefined, failure: undefined, charts: undefined }),
+      ...(isAnother && { frame: undefined, failure: undefined, charts: undefined, checks: undefined }),
     });
     return true;
+  }
+
+  /** Shows the model of refused choices without them, so that it has the controls to mend them with. */
+  private async loadControls({ model: name, text, rule }: Choices): Promise<void> {
+    const bare = await resultOf(this.engine.run("Load", { choices: { model: name, text, rule } }));
+    const model = unlessStopped(bare).value?.value;
+    // The last results stay in sight, dimmed, only if they are of the same model.
+    const isAnother = !model || model.source !== this.state.now.model?.source;
+    this.state.set({ model, ...(isAnother && { frame: undefined, charts: undefined, checks: undefined }) });
   }
 
   /** Takes the frame and the charts one slice further, so that a newer choice never waits for a whole run. */
@@ -99,6 +115,10 @@ export class Runner {
       this.state.set({ charts: answer.value });
     }
     this.outdated ||= !this.framed || !this.charted;
+    if (!this.outdated && model?.plain && model !== this.state.now.checked) {
+      const checks = unlessStopped(await resultOf(this.engine.run("Check", {}))).value?.value;
+      this.state.set({ checks, checked: model });
+    }
   }
 
   private async findLoops(): Promise<void> {
@@ -115,9 +135,7 @@ export class Runner {
       this.state.set({ canceled: true });
     }
     if (isPast && !loaded) return;
-    // The last results stay in sight, dimmed, only if they are of the same model.
-    const gone = !loaded && { model: undefined, frame: undefined, charts: undefined };
-    this.state.set({ refusal: error, failure: undefined, strokes: [], playing: false, ...gone });
+    this.state.set({ refusal: error, failure: undefined, strokes: [], playing: false });
   }
 }
 

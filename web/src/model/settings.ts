@@ -12,10 +12,10 @@ const group = (label: string, entries: Entry[] = []) =>
 
 /** Calls draw whenever the choices, the model or the lists change. */
 function follow(state: ModelState, draw: (choices: Choices, model: Model | undefined) => void): void {
-  state.watch(
-    ["choices", "model", "catalog", "asking"],
-    ({ choices, model, asking }) => asking || draw(choices, model),
-  );
+  state.watch(["choices", "model", "catalog", "asking", "refusal"], ({ choices, model, asking, refusal }) => {
+    // A refused pattern has no rule or edges, and the model's own could not be chosen if they were shown.
+    if (!asking) draw(choices, refusal && choices.patternFile && !state.now.loaded ? undefined : model);
+  });
 }
 
 /** A box that shows the user's choice, or else what the model has. */

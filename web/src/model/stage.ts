@@ -46,7 +46,7 @@ export function boardStage(state: ModelState) {
   let keyed = "";
 
   const width = () => state.now.frame?.board?.cols.length ?? 1;
-  const draw = (cells: number[]) => state.set({ strokes: [...state.now.strokes, { cells, pen: pens.selectedIndex }] });
+  const draw = (cells: number[]) => state.draw({ cells, pen: pens.selectedIndex });
 
   function pick(row: number, col: number): void {
     const { frame, drawing } = state.now;

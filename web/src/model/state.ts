@@ -1,7 +1,7 @@
 // The Model view's state, and what the user can do to it.
 
 import { mayDiscard } from "../dialog";
-import type { Catalog, Charts, Choices, Frame, Link, Model, Stroke } from "../jobs";
+import type { Catalog, Charts, Checks, Choices, Frame, Link, Model, Stroke } from "../jobs";
 import { type Result, Store } from "../store";
 
 /** Work that is lost with the page. */
@@ -47,6 +47,9 @@ export interface State {
   /** Why the run does not reach the time. */
   failure: unknown;
   charts: Charts | undefined;
+  checks: Checks | undefined;
+  /** The model that the checks are of. */
+  checked: Model | undefined;
   address: Result<string> | undefined;
   /** The notes on the last file that was opened or saved, until the choices change. */
   outcome: Result<string[]> | undefined;
@@ -97,6 +100,8 @@ export class ModelState extends Store<State> {
       frame: undefined,
       failure: undefined,
       charts: undefined,
+      checks: undefined,
+      checked: undefined,
       address: undefined,
       outcome: undefined,
       command: undefined,
@@ -151,16 +156,20 @@ export class ModelState extends Store<State> {
   goTo(step: number, playing = false): void {
     const within = Math.min(step, this.now.model?.last ?? 0);
     const time = within > 0 ? timeOf(within, this.now.model) : undefined;
-    this.set({ time, playing, canceled: false, ...(within > 0 && this.endOfDrawing()) });
+    this.set({ time, playing, canceled: false, command: undefined, ...(within > 0 && this.endOfDrawing()) });
   }
 
   pick(name: string): void {
-    this.set({ pick: name, pen: undefined, canceled: false });
+    this.set({ pick: name, pen: undefined, canceled: false, command: undefined });
+  }
+
+  draw(stroke: Stroke): void {
+    this.set({ strokes: [...this.now.strokes, stroke], canceled: false });
   }
 
   /** A drawing changes the start, so it goes back to that. */
   setDrawing(on: boolean): void {
-    this.set(on ? { drawing: true, time: undefined, playing: false } : this.endOfDrawing());
+    this.set(on ? { drawing: true, time: undefined, playing: false, canceled: false } : this.endOfDrawing());
   }
 
   private endOfDrawing(): Partial<State> {

@@ -8,7 +8,8 @@ import { Messages, textOf } from "../messages";
 import type { Brought } from "../protocol";
 import { resultOf } from "../store";
 import type { View } from "../view";
-import { chartsPanel } from "./charts";
+import { chartsPanel, runProgress } from "./charts";
+import { checksPanel } from "./checks";
 import { constantsPanel } from "./constants";
 import { diagram, variableList } from "./diagram";
 import { downloads } from "./downloads";
@@ -58,6 +59,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
   const [first, second] = [div("cards"), div("column")];
   const columns = div("columns", div("column", text.element, first), second);
   const waiting = div("card welcome", "Starting…");
+  const checks = checksPanel(state, text.goToLine);
   const parts = [run, account, curves, command];
   let arranged = "";
 
@@ -74,7 +76,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
       fill(run, picture, controls, loops);
       fill(account, variables, explanation.element);
       fill(curves, charts);
-      fill(first, run, account, command);
+      fill(first, checks, run, account, command);
       fill(second, curves);
     } else {
       fill(run, stage.element, controls, charts);
@@ -106,7 +108,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
   });
   return {
     name: "Model",
-    element: div("model", side, div("results", messages.element, waiting, columns)),
+    element: div("model", side, div("results", messages.element, runProgress(state), waiting, columns)),
     actions,
     drop,
   };
