@@ -3,10 +3,10 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +14,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile"
-	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/model"
 )
@@ -51,7 +50,10 @@ func (a App) Check(ctx context.Context, j CheckJob) (isSound bool, err error) {
 	if j.Model.Model != "" || len(j.Paths) == 0 {
 		j.Paths = slices.Insert(j.Paths, 0, j.Model.Model)
 	}
-	paths := input.List(a.Files, j.Paths)
+	paths, err := a.modelsIn(j.Paths)
+	if err != nil {
+		return false, err
+	}
 	isClass := !slices.Equal(paths, j.Paths) || len(paths) > 1
 	var all []checked
 	update, finish := a.Progress("models")
@@ -74,6 +76,27 @@ func (a App) Check(ctx context.Context, j CheckJob) (isSound bool, err error) {
 	return isSound, err
 }
 
+// modelsIn gives each path, or for a folder the files in it and in each student's folder.
+func (a App) modelsIn(paths []string) (all []string, _ error) {
+	for _, path := range paths {
+		found := input.List(a.Files, []string{path})
+		if info, err := fs.Stat(a.Files, path); err == nil && info.IsDir() {
+			entries, _ := fs.ReadDir(a.Files, path) // if it fails, nothing is found
+			for _, entry := range entries {
+				if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+					found = append(found, input.List(a.Files, []string{filepath.Join(path, entry.Name())})...)
+				}
+			}
+			found = slices.DeleteFunc(found, func(file string) bool { return file == path })
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("%s: the folder has no files", path)
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
 // checkOne makes a finding of a model that cannot be read. A lone model's wrong choices are still errors.
 func (a App) checkOne(ctx context.Context, o model.Options, isClass bool) (*check.Report, error) {
 	if isClass {
@@ -84,23 +107,18 @@ func (a App) checkOne(ctx context.Context, o model.Options, isClass bool) (*chec
 	if err == nil {
 		return library.Open(m).Check(ctx)
 	}
-	if isClass && !modelfile.HasEnding(o.Model) && ctx.Err() == nil {
-		return &check.Report{Skipped: []check.Finding{{Message: message.New("not checked, since it is not a model file")}}}, nil
-	}
-	_, isInText := errors.AsType[*draft.Error](err)
-	if ctx.Err() != nil || !isClass && !isInText && !a.isUnreadable(ctx, o.Model) {
+	if _, missing := fs.Stat(a.Files, o.Model); missing != nil || ctx.Err() != nil {
 		return nil, err
 	}
-	return &check.Report{Findings: []check.Finding{check.FailureOf(check.Unreadable, err)}}, nil
-}
-
-// isUnreadable reports whether a file exists, and gives no model even with no other choices.
-func (a App) isUnreadable(ctx context.Context, path string) bool {
-	if _, err := fs.Stat(a.Files, path); err != nil {
-		return false
+	if !isClass {
+		if _, unreadable := a.Model(ctx, model.Options{Model: o.Model}); unreadable == nil {
+			return nil, err
+		}
+	} else if !modelfile.HasEnding(o.Model) {
+		note := message.New("not checked, since it is not a model file")
+		return &check.Report{Skipped: []check.Finding{{Kind: check.All, Message: note}}}, nil
 	}
-	_, err := a.Model(ctx, model.Options{Model: path})
-	return err != nil
+	return &check.Report{Findings: []check.Finding{check.FailureOf(check.Unreadable, err)}}, nil
 }
 
 func (a App) checksAsJSON(all []checked) *checksJSON {
@@ -130,7 +148,7 @@ func (a App) checksAsText(all []checked, isClass bool) string {
 			text := strings.TrimPrefix(f.Message.In(a.Terms), c.file+": ")
 			fmt.Fprintf(&findings, "%s: %s (%s): %s\n", place, f.Kind.Level(), f.Kind, message.OneLine(text))
 		}
-		if len(c.Skipped) == 1 && c.Skipped[0].Kind == "" {
+		if len(c.Skipped) == 1 && c.Skipped[0].Kind == check.All {
 			fmt.Fprintf(&summaries, "%s: %s\n", c.file, c.Skipped[0].Message)
 			continue
 		}

@@ -5,9 +5,7 @@ package check
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/analysis/units"
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -15,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/rounding"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // Kind is what a check looks for.
@@ -32,6 +31,8 @@ const (
 	GraphRange Kind = "graph-range"
 	Sign       Kind = "sign"
 	Unused     Kind = "unused"
+	// All stands for every check, where none could be made.
+	All Kind = "all"
 )
 
 // IsError reports whether a finding of this kind means that the model is wrong.
@@ -71,17 +72,17 @@ type Report struct {
 	// Swings has the stocks whose swinging from step to step would show that DT is too large.
 	// It leaves out those that do so in this run for another reason.
 	Swings []Swing
-	// Swinging are those that do, in an unstable run.
-	Swinging []Swing
+
+	// The rest is set if the run is unstable, even where that is no finding because it may follow from another.
+	Instability message.Text
+	Swinging    []Swing
+	Exploding   *Explosion // only if none is Swinging
 }
 
-// First gives the first finding of a kind, if there is one.
-func (r *Report) First(kind Kind) (Finding, bool) {
-	i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Kind == kind })
-	if i < 0 {
-		return Finding{}, false
-	}
-	return r.Findings[i], true
+// Explosion is a stock whose oscillation grows, and the farthest that it goes from 0.
+type Explosion struct {
+	Stock int
+	Peak  float64
 }
 
 // Summary counts the findings, as in "1 error and 2 pieces of advice".
@@ -162,16 +163,21 @@ func Model(ctx context.Context, m *plain.Model, effort Effort) (*Report, error) 
 	}
 	c.unused()
 	c.stability()
+	// Wrong units on the way to a stock may well be a wrong equation, of which all the rest would follow.
+	isSuspect := c.unitsSpoilStocks()
+	if isSuspect && !c.Instability.IsZero() {
+		c.Findings = slices.DeleteFunc(c.Findings, func(f Finding) bool { return f.Kind == Unstable })
+		c.skip(Unstable, "the run is unstable, perhaps because of the error in its units; mend that first")
+	}
 	for _, check := range []struct {
 		kind Kind
 		make func()
 	}{{DT, c.dt}, {Rounding, c.rounding}, {GraphRange, c.graphRanges}, {Sign, c.signs}, {Extreme, c.extremes}} {
-		_, isUnstable := c.First(Unstable)
 		switch {
 		case c.base == nil:
 			c.tooLong(check.kind)
-		case c.base.failure != nil || isUnstable:
-			c.skip(check.kind, "not checked until the run is sound")
+		case c.base.failure != nil || !c.Instability.IsZero() || isSuspect && check.kind != Rounding:
+			c.skip(check.kind, "not checked until the errors are mended")
 		default:
 			check.make()
 		}
@@ -186,8 +192,16 @@ func Model(ctx context.Context, m *plain.Model, effort Effort) (*Report, error) 
 func Instability(ctx context.Context, m *plain.Model) message.Text {
 	c := newChecker(ctx, m, Effort{Terms: ForExport.Terms, Runs: 1})
 	c.stability()
-	f, _ := c.First(Unstable)
-	return f.Message
+	return c.Instability
+}
+
+func (c *checker) unitsSpoilStocks() bool {
+	m, wrong := c.model, map[string]bool{}
+	for _, f := range c.Findings {
+		wrong[whole(f.Variable)] = wrong[whole(f.Variable)] || f.Kind == Units
+	}
+	reads := func(slot int) []int { return system.Reads(cmp.Or(m.Vars[slot].Next, m.Vars[slot].Eq, expr.Num(0))) }
+	return system.Finds(authorsStocks(m), reads, func(slot int) bool { return wrong[whole(m.Vars[slot].Name)] })
 }
 
 // find adds a finding on a definition, or for nil on the whole model.
@@ -201,7 +215,7 @@ func (c *checker) find(kind Kind, def *draft.Def, format string, args ...any) {
 
 // pass says what holds, unless the check has a finding.
 func (c *checker) pass(kind Kind, format string, args ...any) {
-	if _, found := c.First(kind); !found {
+	if !slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Kind == kind }) {
 		c.Passed = append(c.Passed, Finding{Kind: kind, Message: message.New(format, args...)})
 	}
 }
@@ -222,12 +236,18 @@ func (c *checker) units() error {
 	r, err := units.Check(c.model)
 	for _, mistake := range r.Mistakes {
 		c.find(Units, mistake.Def, "%s", mistake.Message)
+		if def := mistake.Def; def != nil && def.Eq.Locate != nil && def.Eq.Tree != nil {
+			c.Findings[len(c.Findings)-1].Line, _ = def.Eq.Locate(0)
+		}
+	}
+	if r.Unreadable != nil {
+		c.skip(Units, "the units of %s cannot be read, and count as missing", message.Some(r.Unreadable, 5))
 	}
 	if r.Declared == 0 {
 		c.skip(Units, "not checked, since no variable has units")
 	} else {
-		counts := fmt.Sprintf("%d of the %d variables declare theirs, and %d more follow from those", r.Declared, r.Variables, r.WorkedOut)
-		c.pass(Units, "the units fit together: %s", strings.TrimSuffix(counts, ", and 0 more follow from those"))
+		c.pass(Units, "the units fit together, if each bare number has those that it needs; %d of the %d variables have known units",
+			r.Declared+r.WorkedOut, r.Variables)
 	}
 	return err
 }

@@ -57,21 +57,27 @@ func expect(t *testing.T, m *plain.Model, kind Kind, want string) {
 func TestUnstableOnlyIfASmallerDTCuresIt(t *testing.T) {
 	const spring = "stocks.v = 0\nflows.pull = { to = 'v', equation = '-x' }"
 	for m, want := range map[*plain.Model]string{
-		fed(t, "stop = 40", "-2.5 * x"):                        "x swings up and down from step to step, and the stocks reach 1.11E+07",
-		fed(t, "stop = 40", "-1.9 * x"):                        "use --dt 0.5 or less",
-		fed(t, "stop = 900", "-9 * x"):                         "use --dt 0.125 or less",
-		fed(t, "stop = 40, method = 'rk4'", "-3 * x"):          "x moves against its own flows",
-		fed(t, "stop = 40", "v", spring):                       "grows without bound",
-		fed(t, "stop = 40", "SMTH1(STEP(1, 2), 0.45) / 1e9"):   "the smooth or delay in f swings",
-		fed(t, "stop = 40", "NORMAL(0, 1) - 2.2 * x"):          "x swings",
-		fed(t, "stop = 40", "-1.2 * x"):                        "", // one small overshoot
-		fed(t, "stop = 400", "x"):                              "", // true growth, which a smaller DT makes faster
-		fed(t, "stop = 40, method = 'rk4'", "v", spring):       "",
-		fed(t, "stop = 40", "IF x > 0.5 THEN -1 ELSE 1"):       "", // it chatters at any DT
-		fed(t, "stop = 40", "-2 * x / DT"):                     "",
-		fed(t, "stop = 40", "PULSE(5, 2, 2) - PULSE(5, 3, 2)"): "",
-		fed(t, "stop = 40", "(NORMAL(0, 1) - x) / DT"):         "",
-		fed(t, "stop = 40", "1 / (TIME - 5)"):                  "",
+		fed(t, "stop = 40", "-2.5 * x"):                                 "x swings from step to step, and x reaches 1.11E+07",
+		fed(t, "stop = 40", "-1.9 * x"):                                 "use --dt 0.5 or less",
+		fed(t, "stop = 900", "-9 * x"):                                  "use --dt 0.125 or less",
+		fed(t, "stop = 40, method = 'rk4'", "-3 * x"):                   "x moves against its own flows",
+		fed(t, "stop = 40", "v", spring):                                "x swings ever wider",
+		fed(t, "stop = 40", "v", spring, "stocks.money = 1e12"):         "try --method rk4",
+		fed(t, "stop = 40", "v + NORMAL(0, 0.01)", spring):              "x swings ever wider",
+		fed(t, "stop = 30", "-x / 0.0003"):                              "is too large, so look for a time constant",
+		fed(t, "stop = 7", "-x / 0.45"):                                 "x swings",
+		fed(t, "stop = 40", "IF MOD(TIME, 2) = 0 THEN 1 ELSE -1"):       "",
+		fed(t, "stop = 40", "PULSE(5, 2, 2) - PULSE(5, 3, 2) - x / 99"): "",
+		fed(t, "stop = 40", "SMTH1(STEP(1, 2), 0.45) / 1e9"):            "the smooth or delay in f swings",
+		fed(t, "stop = 40", "NORMAL(0, 1) - 2.2 * x"):                   "x swings",
+		fed(t, "stop = 40", "-1.2 * x"):                                 "", // one small overshoot
+		fed(t, "stop = 400", "x"):                                       "", // true growth, which a smaller DT makes faster
+		fed(t, "stop = 40, method = 'rk4'", "v", spring):                "",
+		fed(t, "stop = 40", "IF x > 0.5 THEN -1 ELSE 1"):                "", // it chatters at any DT
+		fed(t, "stop = 40", "-2 * x / DT"):                              "",
+		fed(t, "stop = 40", "PULSE(5, 2, 2) - PULSE(5, 3, 2)"):          "",
+		fed(t, "stop = 40", "(NORMAL(0, 1) - x) / DT"):                  "",
+		fed(t, "stop = 40", "1 / (TIME - 5)"):                           "",
 	} {
 		expect(t, m, Unstable, want)
 	}
@@ -99,7 +105,9 @@ func TestALargerDTIsAdvised(t *testing.T) {
 	if got := FittingDT(t.Context(), m, 300).String(); got != "--dt 0.05 fits, and moves the stocks by 2.2% of their size at most" {
 		t.Error(got)
 	}
-	if got := FittingDT(t.Context(), m, 3); !got.IsZero() {
+	quick := fed(t, "stop = 100, dt = 0.01", "0.01", "auxiliaries.fast = 'SMTH1(STEP(1, 10), 0.05)'")
+	expect(t, quick, DT, "--dt 0.0625 takes")
+	if got := FittingDT(t.Context(), quick, 300); !got.IsZero() {
 		t.Error(got)
 	}
 }
@@ -135,6 +143,14 @@ func TestASignThatTheRunContradicts(t *testing.T) {
 	<connector polarity="%s"><from>lag</from><to>drain</to></connector></view></views></model></xmile>`
 	expect(t, parse(t, fmt.Sprintf(tank, "+")), Sign, "the arrow from lag to drain is marked +, but in this run more lag gives less drain")
 	expect(t, parse(t, fmt.Sprintf(tank, "-")), Sign, "")
+}
+
+func TestWhatFollowsFromWrongUnitsIsNoFinding(t *testing.T) {
+	r := report(t, parse(t, "format = 2\ntime = { stop = 9, units = 'days' }\nconstants.lag = { value = 24, units = 'days' }\n"+
+		"stocks.x = { initial = 1, units = 'kg' }\n[flows.f]\nfrom = 'x'\nequation = 'x * lag'"), Thorough)
+	if len(r.Findings) != 1 || r.Findings[0].Kind != Units || r.Findings[0].Line != 7 || r.Instability.IsZero() {
+		t.Errorf("got %+v", r)
+	}
 }
 
 func TestWhatDoesNotFitIsSaidToBeLeftOut(t *testing.T) {

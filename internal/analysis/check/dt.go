@@ -75,11 +75,11 @@ func (c *checker) apart(coarse, fine *plain.Model) gap {
 
 // halved measures what halving a DT does. It reports false if it cannot.
 func (c *checker) halved(dt float64) (gap, bool) {
-	coarse := c.withDT(dt, 1)
+	coarse := c.withDT(dt)
 	if coarse == nil {
 		return gap{}, false
 	}
-	fine := c.withDT(dt/2, 1)
+	fine := c.withDT(dt / 2)
 	if fine == nil {
 		return gap{}, false
 	}
@@ -111,7 +111,7 @@ func (c *checker) dt() {
 		return
 	}
 	stock, tried := m.Vars[own.stock], dt
-	moves := fmt.Sprintf("halving DT from %s moves %s by %s of its size, so its values are that rough", expr.Brief(dt), stock.Name, own)
+	moves := fmt.Sprintf("halving DT from %s moves %s by %s of its size, so it may be off by that much or more", expr.Brief(dt), stock.Name, own)
 	for range mostHalvings {
 		g, ok := c.halved(tried / 2)
 		if !ok {
@@ -135,8 +135,8 @@ func (c *checker) largerDT() {
 	larger := roundDTs(m, 4*m.Clock.DT, m.Clock.DT*float64(steps)/enoughSteps)
 	gaps := map[int]gap{}
 	tooLarge := sort.Search(len(larger), func(i int) bool {
-		coarse := c.withDT(larger[i], 1)
-		if coarse == nil || !c.afford(c.cost(m.Clock.DT)) {
+		coarse := c.withDT(larger[i])
+		if coarse == nil || !c.afford(c.cost(m.Clock.DT)) || c.observe(coarse).swinging != nil {
 			return true
 		}
 		gaps[i] = c.apart(coarse, m)
@@ -167,16 +167,16 @@ func roundDTs(m *plain.Model, least, most float64) (all []float64) {
 }
 
 // FittingDT advises the least round DT with which a run has at most so many steps, and says how far it
-// moves the stocks. It says nothing if there is none that runs.
+// moves the stocks. It says nothing if that is unstable, or moves them by over a tenth.
 func FittingDT(ctx context.Context, m *plain.Model, steps int) message.Text {
 	c, span := newChecker(ctx, m, Effort{Terms: Thorough.Terms, Runs: 2}), m.Clock.Stop-m.Clock.Start
 	fitting := roundDTs(m, span/float64(max(steps, 1)), span/FewestSteps)
 	if len(fitting) == 0 {
 		return message.Text{}
 	}
-	option, coarse := message.DT.Is(expr.Format(fitting[0])), c.withDT(fitting[0], 1)
+	option, coarse := message.DT.Is(expr.Format(fitting[0])), c.withDT(fitting[0])
 	switch {
-	case coarse == nil:
+	case coarse == nil || c.observe(coarse).swinging != nil:
 		return message.Text{}
 	case m.Seed != system.None:
 		return message.New("%s fits, with other random draws", option)
@@ -184,7 +184,7 @@ func FittingDT(ctx context.Context, m *plain.Model, steps int) message.Text {
 		return message.New("%s fits", option)
 	}
 	g := c.apart(coarse, m)
-	if math.IsInf(g.part, 0) {
+	if g.part > 10*tolerance {
 		return message.Text{}
 	}
 	return message.New("%s fits, and moves the stocks by %s of their size at most", option, g)

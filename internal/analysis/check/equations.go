@@ -193,12 +193,12 @@ func (c *checker) harmOf(name string, value float64) string {
 	}
 	o := c.observe(changed)
 	if o.failure != nil {
-		return fmt.Sprintf("the run stops: %s; guard that equation, or narrow the range", FailureOf(Fails, o.failure).Message)
+		return fmt.Sprintf("the run stops: %s; guard that equation, or rule the value out", FailureOf(Fails, o.failure).Message)
 	}
-	for _, slot := range authorsStocks(c.model) {
-		v := changed.Vars[slot]
-		if c.base.low[slot] == 0 && o.low[slot] < -1e-9*o.peak && value >= 0 && changed.Details[slot].Outflows != nil {
-			return v.Name + " is drained below 0; if it cannot be, make its outflows depend on it, or make it non-negative"
+	for i, stock := range o.stocks {
+		own := c.base.stocks[i]
+		if own.low == 0 && stock.low < -1e-9*max(stock.peak, own.peak) && value >= 0 && changed.Details[stock.slot].Outflows != nil {
+			return changed.Vars[stock.slot].Name + " is drained below 0; if it cannot be, make its outflows depend on it, or make it non-negative"
 		}
 	}
 	return ""

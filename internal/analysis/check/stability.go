@@ -14,19 +14,36 @@ import (
 )
 
 const (
-	// A run explodes if its largest stock is so many times that of a sound run.
-	explosion = 10
-	halvings  = 10
+	// A stock explodes if it swings out so many times as far as in a sound run. Other draws alone may make a great difference.
+	explosion, explosionWithDraws = 10, 100
+	halvings                      = 10
 )
 
 // observed is what one run shows of its soundness.
 type observed struct {
 	failure  error
 	swinging []Swing
-	// low has by slot the least value of each of the author's stocks, or 0. largest is the one that goes farthest from 0, to peak.
-	low     []float64
-	largest int
-	peak    float64
+	stocks   []course // the author's
+}
+
+// course is how a stock has moved.
+type course struct {
+	slot      int
+	low, peak float64 // its least value or 0, and its farthest from 0
+	turns     int
+	// The rest is of the step before.
+	before, move float64
+}
+
+func (c *course) add(r *plain.Run) {
+	x := r.Values[c.slot]
+	if move := x - c.before; move != 0 && r.Step() > 0 {
+		if move*c.move < 0 {
+			c.turns++
+		}
+		c.move = move
+	}
+	c.before, c.low, c.peak = x, min(c.low, x), max(c.peak, math.Abs(x))
 }
 
 func (c *checker) observe(m *plain.Model) *observed {
@@ -40,14 +57,13 @@ func (c *checker) observe(m *plain.Model) *observed {
 			watches = append(watches, &watch{Swing: test, stride: stride})
 		}
 	}
-	o, stocks := &observed{low: make([]float64, len(m.Vars))}, authorsStocks(m)
+	o := &observed{}
+	for _, slot := range authorsStocks(m) {
+		o.stocks = append(o.stocks, course{slot: slot})
+	}
 	o.failure = m.Each(c.ctx, func(r *plain.Run) error {
-		for _, slot := range stocks {
-			x := r.Values[slot]
-			o.low[slot] = min(o.low[slot], x)
-			if math.Abs(x) > o.peak {
-				o.largest, o.peak = slot, math.Abs(x)
-			}
+		for i := range o.stocks {
+			o.stocks[i].add(r)
 		}
 		for _, w := range watches {
 			w.add(r)
@@ -62,6 +78,17 @@ func (c *checker) observe(m *plain.Model) *observed {
 	return o
 }
 
+// outgrowing gives the index of a stock that oscillates, and goes over so many times as far as in another run, or -1.
+// Too large a DT makes growth that does not oscillate slower, and never faster.
+func (o *observed) outgrowing(other *observed, times float64) int {
+	for i, own := range o.stocks {
+		if peak := other.stocks[i].peak; own.turns >= 4 && own.peak > times*peak && peak > 1e-9 {
+			return i
+		}
+	}
+	return -1
+}
+
 func authorsStocks(m *plain.Model) (slots []int) {
 	for _, v := range m.Of(system.Stock) {
 		if !v.Implied {
@@ -71,16 +98,16 @@ func authorsStocks(m *plain.Model) (slots []int) {
 	return slots
 }
 
-// withDT gives nil if the model cannot have a DT, or if so many runs with it would take too long.
-func (c *checker) withDT(dt float64, runs int) *plain.Model {
-	if !c.afford(runs * c.cost(dt)) {
+// withDT gives nil if the model cannot have a DT, or if a run with it would take too long.
+func (c *checker) withDT(dt float64) *plain.Model {
+	if !c.afford(c.cost(dt)) {
 		return nil
 	}
 	m, _ := c.model.Changed(plain.Changes{DT: &dt})
 	return m
 }
 
-// stability blames DT for a run that swings, fails or explodes only if a smaller one cures that.
+// stability blames DT for a run that swings, fails or explodes only if a smaller one changes that.
 func (c *checker) stability() {
 	m := c.model
 	c.Swings = swingsOf(m)
@@ -88,74 +115,96 @@ func (c *checker) stability() {
 		c.tooLong(Unstable)
 		return
 	}
-	c.base = c.observe(m)
-	isWild := c.base.failure != nil || c.base.swinging != nil
+	base := c.observe(m)
+	c.base = base
+	isWild := base.failure != nil || base.swinging != nil
 	if isWild {
 		c.left += max(ForExport.Terms, 6*c.cost(m.Clock.DT)) // so grave a fault is worth the wait
 	}
-	sound, dt, isDone := c.findSound(isWild)
-	explodes := sound != nil && c.base.peak > explosion*sound.peak && sound.peak > 0
-	switch {
-	case sound != nil && (isWild || explodes):
-		c.Swinging = c.base.swinging
-		c.findUnstable(sound, dt)
-		return
-	case c.base.failure != nil:
-		c.Findings = append(c.Findings, FailureOf(Fails, c.base.failure))
-	case !isDone:
-		c.tooLong(Unstable)
-	default:
-		c.pass(Unstable, "no stock swings or explodes because of DT")
+	runs, isSound := c.findSound()
+	last, dt := runs[len(runs)-1], math.Ldexp(m.Clock.DT, 1-len(runs))
+	times := float64(explosion)
+	if m.Seed != system.None {
+		times = explosionWithDraws
 	}
-	c.Swings = slices.DeleteFunc(c.Swings, func(s Swing) bool { return slices.Contains(c.base.swinging, s) })
+	// If no DT that was tried is small enough, each gives other nonsense.
+	isStiff := !isSound && base.swinging != nil && len(runs) > 1 &&
+		(runs[1].failure != nil && base.failure == nil || base.outgrowing(runs[1], times) >= 0 || runs[1].outgrowing(base, times) >= 0)
+	switch exploding := base.outgrowing(last, times); {
+	case isSound && (isWild || exploding >= 0):
+		c.findUnstable(exploding, last, dt)
+		return
+	case isStiff:
+		c.findUnstable(-1, nil, dt)
+		return
+	case base.failure != nil:
+		c.Findings = append(c.Findings, FailureOf(Fails, base.failure))
+	case m.Clock.Steps() < FewestSteps:
+		c.skip(Unstable, "not checked, since the run has too few steps")
+	case !isSound && len(runs) <= halvings:
+		c.tooLong(Unstable)
+	case base.swinging != nil:
+		c.pass(Unstable, "%s swings from step to step with any DT, so that is the model's own doing", Subject(m, base.swinging[0].Stock))
+	default:
+		c.pass(Unstable, "no stock explodes, or keeps swinging, because of DT")
+	}
+	c.Swings = slices.DeleteFunc(c.Swings, func(s Swing) bool { return slices.Contains(base.swinging, s) })
 }
 
-// findSound halves DT until a run neither fails nor swings, and is about the size of the next.
-// It gives nil if none is, or if that is the model's own. It reports false if the effort ran out first.
-func (c *checker) findSound(isWild bool) (sound *observed, dt float64, isDone bool) {
-	last, dt := c.base, c.model.Clock.DT
-	for range halvings {
-		m := c.withDT(dt/2, 1)
+// findSound halves DT until a run neither fails nor swings, and is about the size of the
+// next. It gives the runs from the model's own up to that one, or all that it could make.
+func (c *checker) findSound() (runs []*observed, isSound bool) {
+	runs = []*observed{c.base}
+	for len(runs) <= halvings {
+		m := c.withDT(math.Ldexp(c.model.Clock.DT, -len(runs)))
 		if m == nil {
-			return nil, 0, false
+			break
 		}
-		next := c.observe(m)
+		last, next := runs[len(runs)-1], c.observe(m)
 		// A stock that swings at any DT, as under a thermostat, does not stand in the way.
 		swings := len(last.swinging)
-		isCalm := last.failure == nil && (swings == 0 || swings < len(c.base.swinging) && swings == len(next.swinging))
-		isSettled := next.failure == nil && last.peak < 1.5*next.peak || last.peak == 0
-		switch {
-		case isCalm && isSettled && len(next.swinging) <= swings:
-			return last, dt, true
-		case !isWild && last == c.base && (next.failure != nil || c.model.Seed != system.None):
-			return nil, 0, true // other draws would give other sizes anyway
+		isCalm := swings == 0 || swings < len(c.base.swinging) && swings == len(next.swinging)
+		if last.failure == nil && isCalm && last.outgrowing(next, 1.5) < 0 {
+			return runs, true
 		}
-		last, dt = next, dt/2
+		runs = append(runs, next)
 	}
-	return nil, 0, true
+	return runs, false
 }
 
-func (c *checker) findUnstable(sound *observed, dt float64) {
-	m, slot := c.model, c.base.largest
-	what := "grows without bound"
-	if c.base.swinging != nil {
-		slot, what = c.base.swinging[0].Stock, "swings up and down from step to step"
-		if c.base.swinging[0].Trial != system.None {
-			what = "moves against its own flows"
-		}
-	}
+// findUnstable takes the index of a stock that explodes, or -1, and the run with a DT that is sound, or nil.
+func (c *checker) findUnstable(exploding int, sound *observed, dt float64) {
+	m, base := c.model, c.base
+	c.Swinging = base.swinging
+	var def *draft.Def
+	var what string
 	switch {
-	case c.base.peak > explosion*sound.peak:
-		what += fmt.Sprintf(", and the stocks reach %.3G where they should stay within %s", c.base.peak, expr.Brief(sound.peak))
-	case c.base.failure != nil:
-		what, slot = "", system.None
+	case base.swinging != nil:
+		first := base.swinging[0]
+		def, what = m.Details[first.Stock].Def, first.Describe(m)
+	case exploding >= 0:
+		stock := base.stocks[exploding]
+		c.Exploding = &Explosion{stock.slot, stock.peak}
+		def, what = m.Details[stock.slot].Def, m.Vars[stock.slot].Name+" swings ever wider"
+	default:
+		failure := FailureOf(Fails, base.failure)
+		def, what = &draft.Def{Line: failure.Line}, failure.Message.String()
 	}
-	if slot == system.None {
-		c.find(Unstable, nil, "the run fails with DT %s, and does not with a smaller one; use %s or less", expr.Brief(m.Clock.DT), message.DT.Is(expr.Format(dt)))
-		return
+	if exploding >= 0 {
+		what += fmt.Sprintf(", and %s reaches %.3G where a smaller DT gives %.3G",
+			m.Vars[base.stocks[exploding].slot].Name, base.stocks[exploding].peak, sound.stocks[exploding].peak)
 	}
-	c.find(Unstable, m.Details[slot].Def, "DT %s is too large: %s %s; that comes from the steps and not from the model, so use %s or less",
-		expr.Brief(m.Clock.DT), Subject(m, slot), what, message.DT.Is(expr.Format(dt)))
+	advice := message.New("use %s or less", message.DT.Is(expr.Format(dt)))
+	if sound == nil {
+		advice = message.New("even %s is too large, so look for a time constant that is far too short", expr.Brief(dt))
+	} else if c.Exploding != nil && m.Clock.Method == draft.Euler {
+		advice = message.New("try %s, or %s", message.Method.Is(string(draft.RK4)), advice)
+	}
+	if m.Clock.DT == 1 {
+		advice = message.New("%s, unless the model is meant to move in whole steps", advice)
+	}
+	c.find(Unstable, def, "DT %s is too large: %s; %s", expr.Brief(m.Clock.DT), what, advice)
+	c.Instability = c.Findings[len(c.Findings)-1].Message
 }
 
 // Subject names a stock as its author knows it.

@@ -3,6 +3,7 @@ package check
 import (
 	"math"
 
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -21,22 +22,33 @@ type Swing struct {
 
 const (
 	// FewestSteps is the shortest run in which a swing can be told from chance.
-	FewestSteps = 8
+	FewestSteps = 5
 	// Stillness is the part of a stock's squared values below which its squared moves are only rounding.
 	Stillness = 1e-12
 	// Vast is a value whose square is near the largest number. A stock that passes it counts as swinging.
 	Vast = 1e150
 )
 
+// Describe says what a stock does that passes the test.
+func (s Swing) Describe(m *plain.Model) string {
+	if s.Trial != system.None {
+		return Subject(m, s.Stock) + " moves against its own flows"
+	}
+	return Subject(m, s.Stock) + " swings from step to step"
+}
+
 func swingsOf(m *plain.Model) (tests []Swing) {
 	undone := 0.8
 	if m.Seed != system.None {
 		undone = 0.95
 	}
+	following := m.FollowingStocks()
+	isFeedback := func(n *expr.Node) bool { return n.Op == expr.Name && following[n.Slot] }
 	for _, v := range m.Of(system.Stock) {
 		trial, hasTrial := m.Trial(v.Slot)
-		switch {
-		case m.Details[v.Slot].Rate == nil || m.Clock.Steps() < FewestSteps:
+		switch rate := m.Details[v.Slot].Rate; {
+		case rate == nil || m.Clock.Steps() < FewestSteps:
+		case !v.Implied && !rate.Has(isFeedback): // it swings only as its input does
 		case m.Clock.Method == draft.Euler:
 			tests = append(tests, Swing{v.Slot, system.None, undone})
 		case hasTrial:

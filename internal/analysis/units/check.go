@@ -12,6 +12,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // Mistake is a place where units do not fit.
@@ -26,6 +27,8 @@ type Result struct {
 	Mistakes []Mistake
 	// Of all the Variables, so many have Declared units, and so many more have units that are WorkedOut.
 	Variables, Declared, WorkedOut int
+	// Unreadable names those whose units are taken as missing, since they are no product of powers.
+	Unreadable []string
 }
 
 // model is a draft whose calls are tied to their functions. Its maps are by the key of a variable.
@@ -34,6 +37,7 @@ type model struct {
 	*names
 	named    map[string][]*draft.Def
 	declared map[string]unit
+	isMixed  map[string]bool // an array whose elements declare different units
 	exits    map[*draft.Def]bool
 	// order has each key once, an equation's inputs before it.
 	order []string
@@ -45,16 +49,23 @@ func Check(built *plain.Model) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	m := &model{d, newNames(d), map[string][]*draft.Def{}, map[string]unit{}, draft.Exits(d.Defs), nil}
+	m := &model{
+		Draft: d, names: newNames(d), exits: draft.Exits(d.Defs),
+		named: map[string][]*draft.Def{}, declared: map[string]unit{}, isMixed: map[string]bool{},
+	}
+	var r Result
 	for _, def := range d.Defs {
 		key := draft.Key(def.Name)
 		m.named[key] = append(m.named[key], def)
-		if u, ok := m.parse(def.Units); ok {
+		u, ok := m.parse(def.Units)
+		if old, isDeclared := m.declared[key]; ok {
 			u.declared = true
-			m.declared[key] = u
+			m.declared[key], m.isMixed[key] = u, m.isMixed[key] || isDeclared && !old.equals(u)
+		} else if def.Units != "" && len(m.named[key]) == 1 {
+			r.Unreadable = append(r.Unreadable, def.Name)
 		}
 	}
-	r := Result{Variables: len(m.named), Declared: len(m.declared)}
+	r.Variables, r.Declared = len(m.named), len(m.declared)
 	if r.Declared == 0 {
 		return r, nil
 	}
@@ -169,7 +180,7 @@ func (s *solver) describeCulprit(key string, without *solver) Mistake {
 	case isDeclared:
 		return Mistake{def, fmt.Sprintf("%s is declared in %s, but the rest of the model needs %s; change its units", def.Name, s.spell(have), needs)}
 	}
-	return Mistake{def, fmt.Sprintf("%s is in %s, but the rest of the model needs %s%s", def.Name, s.spell(have), needs, s.hint(def.Eq.Tree, have, want))}
+	return Mistake{def, fmt.Sprintf("%s %s, but the rest of the model needs %s%s", def.Name, s.describe(have), needs, s.hint(def.Eq.Tree, have, want))}
 }
 
 func (s *solver) describeUnlike(n, first, second *expr.Node, a, b unit) string {
@@ -184,7 +195,7 @@ func (s *solver) describeUnlike(n, first, second *expr.Node, a, b unit) string {
 	case n.Op == expr.Call && function.Of(n).Op == 0:
 		verb = "do not go together in " + operationName(n)
 	}
-	return fmt.Sprintf("%s is in %s and %s in %s, so they %s%s", brief(first), s.spell(a), brief(second), s.spell(b), verb,
+	return fmt.Sprintf("%s %s and %s %s, so they %s%s", brief(first), s.describe(a), brief(second), s.describe(b), verb,
 		cmp.Or(s.swap(second, b, a), s.swap(first, a, b), s.hint(nil, a, b)))
 }
 
@@ -214,8 +225,8 @@ func (n *names) pair(ratio unit) string {
 	return n.spelling[keys[0]] + " and " + n.spelling[keys[1]]
 }
 
-// swap looks for a * that should be a /, or the reverse.
-func (s *solver) swap(eq *expr.Node, have, want unit) string {
+// swap looks for a * that should be a /, or the reverse. It takes a stock only if nothing else would do.
+func (s *solver) swap(eq *expr.Node, have, want unit) (advice string) {
 	if eq == nil {
 		return ""
 	}
@@ -224,18 +235,21 @@ func (s *solver) swap(eq *expr.Node, have, want unit) string {
 			continue
 		}
 		for i, arg := range slices.Backward(n.Args) {
-			u, isVariable := s.of[draft.Key(arg.Name)]
-			isDivisor := n.Op == expr.Div && i == 1
-			switch u = s.resolve(u); {
-			case !isVariable:
-			case isDivisor && have.times(u, 2).equals(want):
-				return fmt.Sprintf("; did you mean to multiply by %s?", s.named[draft.Key(arg.Name)][0].Name)
-			case !isDivisor && have.times(u, -2).equals(want):
-				return fmt.Sprintf("; did you mean to divide by %s?", s.named[draft.Key(arg.Name)][0].Name)
+			verb, power := "divide", -2.0
+			if n.Op == expr.Div && i == 1 {
+				verb, power = "multiply", 2
+			}
+			key := draft.Key(arg.Name)
+			if s.named[key] == nil || !have.times(s.resolve(s.of[key]), power).equals(want) {
+				continue
+			}
+			advice = fmt.Sprintf("; did you mean to %s by %s?", verb, s.named[key][0].Name)
+			if s.named[key][0].Kind != system.Stock {
+				return advice
 			}
 		}
 	}
-	return ""
+	return advice
 }
 
 func operationName(n *expr.Node) string {

@@ -13,12 +13,15 @@ import (
 
 // Each list has the names of one unit. Those of time start with the singular.
 var (
-	dimensionless = []string{"dimensionless", "dmnl", "unitless", "fraction", "radian", "radians"}
+	dimensionless = []string{"dimensionless", "dmnl", "unitless", "none", "fraction", "ratio", "proportion", "percent", "%", "switch", "radian", "radians"}
 	times         = [][]string{
 		{"nanosecond", "ns"}, {"microsecond", "us"}, {"millisecond", "ms"}, {"second", "s", "sec"}, {"minute", "min"},
-		{"hour", "hr"}, {"day"}, {"week", "wk"}, {"month", "mo"}, {"quarter", "qtr"}, {"year", "yr"},
+		{"hour", "h", "hr"}, {"day"}, {"week", "wk"}, {"month", "mo"}, {"quarter", "qtr"}, {"year", "yr"},
 	}
-	things = [][]string{{"person", "people", "persons"}, {"$", "dollar", "dollars", "$s"}, {"unit", "units"}}
+	things = [][]string{
+		{"person", "people", "persons"}, {"$", "dollar", "dollars", "$s"}, {"unit", "units"},
+		{"child", "children"}, {"man", "men"}, {"woman", "women"}, {"mouse", "mice"}, {"goose", "geese"}, {"foot", "feet"},
+	}
 )
 
 // names reads units as the program that wrote a file does.
@@ -51,35 +54,35 @@ func newNames(d *draft.Draft) *names {
 // join makes some names one unit, which stays any that one of them already is. It gives the unit's key.
 func (n *names) join(all []string) (key string) {
 	for _, name := range all {
-		key = cmp.Or(key, n.same[expr.Key(name)])
+		key = cmp.Or(key, n.same[n.stem(name)])
 	}
-	key = cmp.Or(key, expr.Key(all[0]))
+	key = cmp.Or(key, n.stem(all[0]))
 	for _, name := range all {
-		n.same[expr.Key(name)] = key
+		n.same[n.stem(name)] = key
 	}
 	return key
 }
 
-// key takes a plural for its singular, except in Vensim, which matches names literally.
-func (n *names) key(name string) string {
+func (n *names) key(name string) string { return cmp.Or(n.same[n.stem(name)], n.stem(name)) }
+
+// stem is the same for a singular and its plural, as for city and cities, or wolf and wolves. But Vensim matches names literally.
+func (n *names) stem(name string) string {
 	key := expr.Key(name)
-	if _, isListed := n.same[key]; isListed || n.isVensim {
-		return cmp.Or(n.same[key], key)
+	stem := strings.TrimRight(key, "ES")
+	if n.isVensim || len(key) < 3 || len(stem) < 2 {
+		return key
 	}
-	for _, ending := range [][2]string{{"IES", "Y"}, {"SSES", "SS"}, {"XES", "X"}, {"SHES", "SH"}, {"CHES", "CH"}, {"SS", "SS"}, {"S", ""}} {
-		if stem, ok := strings.CutSuffix(key, ending[0]); ok && len(stem) > 1 {
-			key = stem + ending[1]
-			break
-		}
-	}
-	return cmp.Or(n.same[key], key)
+	last := len(stem) - 1
+	return stem[:last] + strings.NewReplacer("Y", "I", "V", "F").Replace(stem[last:])
 }
 
 var (
 	// In Vensim a hyphen is part of a name, and elsewhere it multiplies.
-	vensimToken = regexp.MustCompile(`[*/()]|\^\s*\(?-?[\d.]*\)?|[^*/()^]+`)
-	otherToken  = regexp.MustCompile(`[*/()-]|\^\s*-?[\d.]*|[^*/()^-]+`)
-	per         = regexp.MustCompile(`(?i)(^|[\s_])per[\s_]`)
+	vensimToken = regexp.MustCompile(`[*/()]|\^\s*\(-?[\d.]*\)|\^\s*-?[\d.]*|[^*/()^]+`)
+	otherToken  = regexp.MustCompile(`[*/()-]|\^\s*\(-?[\d.]*\)|\^\s*-?[\d.]*|[^*/()^-]+`)
+	per         = regexp.MustCompile(`(?i)(^|[\s_])per[\s_]|\s(an?|each)\s`)
+	// m3 and m³ may or may not be powers.
+	unclear = regexp.MustCompile(`[⁻¹²³]|^\pL{1,2}[23]$`)
 )
 
 // parser reads one text. It has failed if it has left any tokens, or isWrong.
@@ -95,7 +98,7 @@ func (n *names) parse(text string) (unit, bool) { return n.parseAt(text, 0) }
 
 func (n *names) parseAt(text string, depth int) (unit, bool) {
 	tokens := vensimToken.FindAllString(text, -1)
-	if _, isListed := n.same[expr.Key(text)]; isListed {
+	if _, isListed := n.same[n.stem(text)]; isListed {
 		tokens = []string{text}
 	} else if !n.isVensim {
 		tokens = otherToken.FindAllString(per.ReplaceAllString(text, "/"), -1)
@@ -123,13 +126,23 @@ func (p *parser) take(prefix string) (rest string, ok bool) {
 }
 
 func (p *parser) product() unit {
-	u := p.power()
-	for len(p.tokens) > 0 && slices.Contains([]string{"*", "-", "/"}, p.tokens[0]) {
+	u := p.compound()
+	for len(p.tokens) > 0 && (p.tokens[0] == "*" || p.tokens[0] == "/") {
 		if sign, _ := p.take(""); sign == "/" {
-			u = u.times(p.power(), -1)
+			u = u.times(p.compound(), -1)
 		} else {
-			u = u.times(p.power(), 1)
+			u = u.times(p.compound(), 1)
 		}
+	}
+	return u
+}
+
+// compound keeps person-months together, so that one may divide by them.
+func (p *parser) compound() unit {
+	u := p.power()
+	for len(p.tokens) > 0 && p.tokens[0] == "-" {
+		p.take("-")
+		u = u.times(p.power(), 1)
 	}
 	return u
 }
@@ -151,7 +164,7 @@ func (p *parser) factor() (u unit) {
 	_, notNumber := strconv.ParseFloat(token, 64)
 	switch {
 	case token == "1":
-	case !ok || p.depth > deepest || key == "" || notNumber == nil || strings.ContainsAny(token[:1], "*/-^)?"):
+	case !ok || p.depth > deepest || key == "" || notNumber == nil || strings.ContainsAny(token[:1], "*/-^)?") || unclear.MatchString(token):
 		ok = false
 	case token == "(":
 		p.depth++

@@ -47,6 +47,7 @@ func (m *model) solve(doubted map[string]bool) *solver {
 	if s.time, ok = m.parse(m.Clock.Units); !ok || doubted[clock] || strings.EqualFold(m.Clock.Units, "time") { // Stella's default
 		s.time = s.unknown()
 	}
+	s.settled[m.key("time")] = s.time // as in people/time
 	for _, key := range m.order {
 		if s.of[key], ok = m.declared[key]; !ok || doubted[key] {
 			s.of[key] = s.unknown()
@@ -57,7 +58,7 @@ func (m *model) solve(doubted map[string]bool) *solver {
 	}
 	// Stocks come last, so that a flow has the units of its equation by then.
 	for _, def := range m.Defs {
-		if def.Kind == system.Stock {
+		if def.Kind == system.Stock && !m.isMixed[draft.Key(def.Name)] {
 			s.def, s.read = def, []string{draft.Key(def.Name)}
 			s.stock(def)
 		}
@@ -110,7 +111,7 @@ func (s *solver) variable(key string) {
 	for _, def := range s.named[key] {
 		s.def, s.read = def, []string{key}
 		target := s.of[key]
-		if def.Graph != nil || def.Leak != nil || s.doubted[key] && !isDeclared {
+		if def.Graph != nil || def.Leak != nil || s.isMixed[key] || s.doubted[key] && !isDeclared {
 			target = s.unknown()
 		}
 		if def.Kind != system.Stock && !s.exits[def] {
@@ -145,13 +146,13 @@ func (s *solver) stock(def *draft.Def) {
 	for _, name := range slices.Concat(def.Inflows, def.Outflows) {
 		name, _, _ = strings.Cut(name, "[")
 		key := draft.Key(name)
-		if s.named[key] == nil {
+		if s.named[key] == nil || s.isMixed[key] {
 			continue
 		}
 		flow := s.named[key][0]
 		s.def, s.read = flow, append([]string{key, draft.Key(def.Name)}, s.behind[key]...)
 		s.demand(s.of[key], rate, func(have, want unit) string {
-			return fmt.Sprintf("%s is in %s, but %s needs %s%s", flow.Name, s.spell(have), def.Name, s.spell(want), s.hint(flow.Eq.Tree, have, want))
+			return fmt.Sprintf("%s %s, but %s needs %s%s", flow.Name, s.describe(have), def.Name, s.spell(want), s.hint(flow.Eq.Tree, have, want))
 		})
 	}
 }
@@ -191,7 +192,7 @@ func (s *solver) reference(n *expr.Node, key string) unit {
 	if n.Op == expr.Call { // of a graphical function, which takes any units
 		s.apply(n, "")
 	}
-	if _, isDeclared := s.declared[key]; n.Op == expr.Index && !isDeclared && s.isNumbers(key) {
+	if _, isDeclared := s.declared[key]; s.isMixed[key] || n.Op == expr.Index && !isDeclared && s.isNumbers(key) {
 		return s.unknown() // a list of numbers may hold several kinds
 	}
 	return s.of[key]
@@ -250,8 +251,8 @@ func (s *solver) apply(n *expr.Node, rule string) unit {
 			if first := slices.Index(params, "u"); params[i] == "u" && first < i {
 				return s.describeUnlike(n, n.Args[first], arg, want, have)
 			}
-			return fmt.Sprintf("%s needs %s where it has %s, which is in %s%s",
-				operationName(n), s.spell(want), brief(arg), s.spell(have), s.hint(arg, have, want))
+			return fmt.Sprintf("%s %s, but %s takes a value there that %s%s",
+				brief(arg), s.describe(have), operationName(n), s.describe(want), s.hint(arg, have, want))
 		})
 	}
 	if !holds {

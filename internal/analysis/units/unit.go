@@ -53,8 +53,8 @@ func (n *names) spell(u unit) string {
 	slices.SortStableFunc(keys, func(a, b string) int { return min(len(n.singular[a]), 1) - min(len(n.singular[b]), 1) })
 	for _, key := range keys {
 		word, power := n.spelling[key], u.powers[key]
-		if power < 0 && n.singular[key] != "" {
-			word = n.singular[key]
+		if power < 0 && strings.EqualFold(word, n.singular[key]+"s") {
+			word = word[:len(word)-1]
 		}
 		if math.Abs(power) != 1 {
 			word += "^" + expr.Brief(math.Abs(power))
@@ -72,4 +72,12 @@ func (n *names) spell(u unit) string {
 		above = []string{"1"}
 	}
 	return strings.Join(append([]string{strings.Join(above, "*")}, below...), "/")
+}
+
+// describe completes a sentence that starts with a name.
+func (n *names) describe(u unit) string {
+	if len(u.powers) == 0 {
+		return "has no units"
+	}
+	return "is in " + n.spell(u)
 }

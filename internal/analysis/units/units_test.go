@@ -52,6 +52,9 @@ func TestSpellings(t *testing.T) {
 		{own, "people per day", "Person/Days", true},
 		{own, "per animal per year", "1/(animals*yr)", true},
 		{own, "boxes/city", "box/cities", true},
+		{own, "wolves*calories/buses", "wolf*calorie/bus", true},
+		{own, "children a month", "child*month^(-1)", true},
+		{own, "1/person-month", "1/people/month", true},
 		{own, "days", "weeks", false},
 		{own, "m^2/s^-1", "m*m*second", true},
 		{own, "fraction", "1", true},
@@ -71,7 +74,7 @@ func TestSpellings(t *testing.T) {
 			t.Errorf("%q is %v (%v), and %q is %v (%v)", c.a, a, okA, c.b, b, okB)
 		}
 	}
-	for _, text := range []string{"", "people (thousands)", "1000 people/", "m^", "(a", "a**b", "100"} {
+	for _, text := range []string{"", "people (thousands)", "1000 people/", "m^", "(a", "a**b", "m3", "month⁻¹", "100"} {
 		if u, ok := newNames(own).parse(text); ok {
 			t.Errorf("%q is read as %v", text, u)
 		}
@@ -118,17 +121,18 @@ seen = { equation = "SMTH1(pay, tenure / 2)", units = "$/month" }
 func TestOneMistakeGivesOneMessage(t *testing.T) {
 	for _, c := range []struct{ old, edited, want string }{
 		{"", "", ""},
+		{`"$/month" }`, `"$/time" }`, ""},
 		{"Staff / tenure", "Staff * 0.1 + 2", ""},
 		{"Staff / tenure", "IF TIME > tenure THEN PULSE(Staff, 1) ELSE RAMP(Staff / tenure ^ 2, 1) + SQRT(Staff ^ 2) / DT", ""},
 		{"Staff / tenure", "Staff * tenure", "leaving is in people*months, but the rest of the model needs people/month; did you mean to divide by tenure?"},
 		{`to = "Gone", equation = "Staff / tenure"`, `equation = "Staff"`,
 			"leaving is in people, but Staff needs people/month; is a division by a time missing?"},
-		{"Staff / tenure", "Staff / tenure + wage", "Staff / tenure is in people/month and wage in $/people/month, so they cannot be added"},
-		{"Staff / tenure", "IF Staff > tenure THEN 1 ELSE 0", "Staff is in people and tenure in months, so they cannot be compared"},
+		{"Staff / tenure", "Staff / tenure + wage", "Staff / tenure is in people/month and wage is in $/people/month, so they cannot be added"},
+		{"Staff / tenure", "IF Staff > tenure THEN 1 ELSE 0", "Staff is in people and tenure is in months, so they cannot be compared"},
 		{"Staff * wage", "Staff / wage", "pay is in people^2*months/$, but the rest of the model needs $/month; did you mean to multiply by wage?"},
 		{`24, units = "months"`, `24, units = "people"`, "tenure is declared in people, but the rest of the model needs months"},
-		{"tenure / 2)", "Staff)", "SMTH1 needs months where it has Staff, which is in people"},
-		{"pay * tenure", "EXP(tenure)", "EXP needs no units where it has tenure"},
+		{"tenure / 2)", "Staff)", "Staff is in people, but SMTH1 takes a value there that is in months"},
+		{"pay * tenure", "EXP(tenure)", "tenure is in months, but EXP takes a value there that has no units"},
 		{"initial = 10", `initial = "wage"`, "the initial value of Staff gives $/people/month, and should give people"},
 		{`4, units = "months"`, `4, units = "years"`, "leaving is in people/month, but the rest of the model needs people/year"},
 	} {

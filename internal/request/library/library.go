@@ -120,7 +120,7 @@ func (c Contents) Check(ctx context.Context) (*check.Report, error) {
 	switch {
 	case c.Board != nil:
 		note := message.New("%s is a board model, and the checks are for plain ones, such as sir", c.System.Name)
-		return &check.Report{Skipped: []check.Finding{{Message: note}}}, nil
+		return &check.Report{Skipped: []check.Finding{{Kind: check.All, Message: note}}}, nil
 	case c.Plain == nil:
 		return nil, ErrEmpty
 	}

@@ -66,8 +66,8 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 func (b *book) aboutReading(s *parts.About) {
 	m := b.model
 	s.Section("How to read it")
-	for _, f := range b.warnings() {
-		s.Paragraph("Warning", sentence(f.Message))
+	for _, warning := range b.warnings() {
+		s.Paragraph("Warning", message.Capitalize(sentence(warning)))
 	}
 	if m.About != "" {
 		s.Paragraph("The model", clip(m.About, 2000))

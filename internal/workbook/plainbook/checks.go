@@ -10,6 +10,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
+	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -17,8 +18,9 @@ import (
 )
 
 const (
-	runFails       = "COUNT(" + plainlayout.TableName + ")<ROWS(" + plainlayout.TableName + ")*COLUMNS(" + plainlayout.TableName + ")"
-	failureWarning = "With these entries a formula of the Model sheet fails, as by dividing by 0, or because DT is too large."
+	runFails         = "COUNT(" + plainlayout.TableName + ")<ROWS(" + plainlayout.TableName + ")*COLUMNS(" + plainlayout.TableName + ")"
+	failureWarning   = "With these entries a formula of the Model sheet fails, as by dividing by 0, or because DT is too large."
+	explosionWarning = "DT is too large: a stock swings ever wider, as it did in the exported run. See Checks."
 
 	mostFindings = 100
 	// The test of each stock, and what to say of it, are in two hidden columns.
@@ -27,18 +29,26 @@ const (
 
 var warningCell = at(3, 1)
 
-// warnings are the findings that make the workbook's own numbers doubtful.
-func (b *book) warnings() []check.Finding {
-	isMild := func(f check.Finding) bool { return f.Kind != check.Unstable && f.Kind != check.Rounding }
-	return slices.DeleteFunc(slices.Clone(b.report.Findings), isMild)
+// warnings tell what makes the workbook's own numbers doubtful.
+func (b *book) warnings() (all []message.Text) {
+	if !b.report.Instability.IsZero() {
+		all = append(all, b.report.Instability)
+	}
+	for _, f := range b.report.Findings {
+		if f.Kind == check.Rounding {
+			all = append(all, f.Message)
+		}
+	}
+	return all
 }
 
+// sentence names DT as Setup does, and any other option as the command's.
 func sentence(t message.Text) string {
-	text := clip(t.String(), 1000)
-	if !strings.HasSuffix(text, "?") {
-		text += "."
+	text := clip(strings.ReplaceAll(t.String(), message.DT.String(), "DT"), 1000)
+	if strings.HasSuffix(text, "?") {
+		return text
 	}
-	return message.Capitalize(text)
+	return text + "."
 }
 
 // runWarning gives RUN_WARNING for any sheet to show.
@@ -46,16 +56,14 @@ func (b *book) runWarning() parts.Text {
 	value := ""
 	if b.report.Swinging != nil {
 		value = b.swingWarning(b.report.Swinging[0])
+	} else if b.report.Exploding != nil {
+		value = explosionWarning
 	}
 	return parts.LiveText(on(plainlayout.Checks, warningCell.Abs()), value)
 }
 
 func (b *book) swingWarning(s check.Swing) string {
-	what := " swings from step to step"
-	if s.Trial != system.None {
-		what = " moves against its own flows"
-	}
-	return "DT is too large for these entries: " + clipMiddle(check.Subject(b.model, s.Stock), 60) + what + ". Try half of it."
+	return "DT may be too large: " + clipMiddle(s.Describe(b.model), 90) + ". Try half of it, which also halves the run."
 }
 
 // writeChecks writes the live warning, and below it the findings.
@@ -72,9 +80,9 @@ func (b *book) writeChecks(sheet *xlsx.Sheet) {
 				s.Paragraph("", "lifesheet check lists "+message.Number(len(findings)-i)+" more.")
 				return
 			}
-			text := sentence(f.Message)
+			text := message.Capitalize(sentence(f.Message))
 			if f.Variable != "" { // the first word may be its name, which must keep its case
-				text = fmt.Sprintf("%s, line %d: %s", clip(f.Variable, 100), f.Line, clip(f.Message.String(), 1000))
+				text = fmt.Sprintf("%s, line %d: %s", clip(f.Variable, 100), f.Line, sentence(f.Message))
 			}
 			s.Paragraph(f.Kind.Title(), text)
 		}
@@ -98,6 +106,13 @@ func (b *book) writeWarning(sheet *xlsx.Sheet) {
 		}
 		sheet.Formula(at(1+i, swingCol), theme.Note, b.swingFormula(s), xlsx.Int(holds))
 		sheet.Text(at(1+i, swingCol+1), theme.Note, b.swingWarning(s))
+	}
+	// No formula can tell this from a true oscillation, so the warning lasts while the stock goes as far as it did.
+	if e, cell := b.report.Exploding, at(1+len(swings), swingCol); e != nil {
+		formula := fmt.Sprintf("IFERROR(IF(AND(%s>=%s,%s>%s),1,0),0)",
+			b.Name(plain.DT), expr.Format(0.99*b.model.Clock.DT), b.farthest(e.Stock), expr.Format(0.9*e.Peak))
+		sheet.Formula(cell, theme.Note, formula, xlsx.Int(1))
+		sheet.Text(cell.Add(0, 1), theme.Note, explosionWarning)
 	}
 	tests := at(1, swingCol).Span(len(swings)+2, 1) // Gnumeric's INDEX needs more than one cell
 	formula := fmt.Sprintf(`IF(%s,%s,IFERROR(INDEX(%s,MATCH(1,%s,0)),""))`,
@@ -124,6 +139,10 @@ func (b *book) swingFormula(s check.Swing) string {
 	product := fmt.Sprintf("%s(%s-%s-%s)/2", sign, squares(before, after), first, second)
 	swings := fmt.Sprintf("AND(%s>%s*SUMSQ(%s),%s<-%v*MAX(%s,SQRT(%[1]s)*SQRT(%[7]s)))",
 		first, expr.Format(check.Stillness), middle, product, s.Undone, least, second)
-	all := rows(s.Stock, 0, b.last+1)
-	return fmt.Sprintf("IFERROR(IF(MAX(MAX(%s),-MIN(%[1]s))>%s,1,IF(%s,1,0)),0)", all, expr.Format(check.Vast), swings)
+	return fmt.Sprintf("IFERROR(IF(%s>%s,1,IF(%s,1,0)),0)", b.farthest(s.Stock), expr.Format(check.Vast), swings)
+}
+
+// farthest gives the formula for how far a variable goes from 0.
+func (b *book) farthest(slot int) string {
+	return fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", on(plainlayout.Model, b.Series(slot).Abs()))
 }

@@ -11,7 +11,7 @@ import (
 
 func TestRunWarningFollowsEdits(t *testing.T) {
 	t.Parallel()
-	const swings, against = "DT is too large for these entries: x swings", "x moves against its own flows"
+	const swings, against = "DT may be too large: x swings", "x moves against its own flows"
 	book := func(method, inflow string) []byte {
 		const text = "format = 2\ntime = { stop = 60, method = %q }\nconstants.k = 0.2\nstocks = { x = 1, v = 0 }\n" +
 			"flows.f = { to = 'x', equation = %q }\nflows.pull = { to = 'v', equation = '-x / 1000' }"
@@ -32,6 +32,8 @@ func TestRunWarningFollowsEdits(t *testing.T) {
 		{book("euler", "-10 * k * x"), testkit.Edits{"k": 0.2}, swings},
 		{book("euler", "-10 * k * x"), testkit.Edits{"k": 0.02}, ""},
 		{book("euler", "SMTH1(STEP(1, 2), 10 * k)"), testkit.Edits{"k": 0.045}, "swings"},
+		{book("euler", "2000 * k * v"), testkit.Edits{"k": 0.2}, explosionWarning},
+		{book("euler", "2000 * k * v"), testkit.Edits{"DT": 0.1}, ""},
 		{book("rk4", "-k * x"), testkit.Edits{"k": 2.5}, ""},
 		{book("rk4", "-k * x"), testkit.Edits{"k": 3}, against},
 		{book("rk4", "1000 * k * v"), testkit.Edits{"k": 1}, ""},
@@ -63,8 +65,8 @@ func TestChecksSheetOfAFaultyModel(t *testing.T) {
 	data := write(t, must(parse("m", text)), Options{})
 	got := testkit.Open(t, data).Text(plainlayout.Checks)
 	for _, want := range []string{
-		"Of the exported run: 2 errors, 1 piece of advice", "y, line 7: x is in kg and lag in days", "DT 1 is too large",
-		"no equation reads spare", "Not checked until the run is sound",
+		"Of the exported run: 2 errors, 1 piece of advice", "y, line 7: x is in kg and lag is in days", "DT 1 is too large",
+		"no equation reads spare", "Not checked until the errors are mended",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)

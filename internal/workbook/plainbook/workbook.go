@@ -67,9 +67,9 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	if b.report, err = check.Model(ctx, m, check.ForExport); err != nil {
 		return err
 	}
-	for _, f := range b.warnings() {
+	for _, warning := range b.warnings() {
 		if o.Warn != nil {
-			o.Warn(f.Message)
+			o.Warn(warning)
 		}
 	}
 	if b.recording, err = b.record(); err != nil {
@@ -136,7 +136,7 @@ func (b *book) checkLimits() error {
 		}
 		// A larger DT had better not need AllowLarge either.
 		if dt := check.FittingDT(b.ctx, b.model, min(last, size.LastByCount())); !dt.IsZero() {
-			return message.New("%s; with this DT, %s", dt, advice)
+			return message.New("%s; with DT as it is, %s", dt, advice)
 		}
 		return advice
 	})
