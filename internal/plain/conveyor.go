@@ -133,6 +133,7 @@ func (b *belt) lower(driven map[int]bool) {
 	default:
 		b.addLinearLeak(zone)
 	}
+	b.Details[b.exit.Slot].Mixed = withoutHeld(b.lowered("stock / MAX(DT, transit)"))
 	b.drive(b.exit, "CONVEYOR_EXIT", b.settings...)
 	b.addLeaks(fractions)
 	for _, r := range b.slatReadings[b.self.Slot] {

@@ -81,6 +81,10 @@ func (b *belt) addExponentialLeak() {
 // addLeaks gives the leaks their equations. For a leak of whole units, the part
 // of a unit that has left the belt waits in the stock until it is complete.
 func (b *belt) addLeaks(fractions []*expr.Node) {
+	mixed := b.Details[b.exit.Slot].Mixed // a linear leak's fraction is for the whole trip
+	if b.exponential {
+		mixed = b.self.Ref()
+	}
 	waiting := make([]*system.Var, len(b.leaks))
 	for i, flow := range b.leaks {
 		if cmp.Or(b.leakOf[flow.Slot], &wholeBelt).Whole {
@@ -92,6 +96,7 @@ func (b *belt) addLeaks(fractions []*expr.Node) {
 	}
 	for i, flow := range b.leaks {
 		b.names["F"] = fractions[i]
+		b.Details[flow.Slot].Mixed = times(fractions[i], mixed)
 		if flow.Eq = b.lowered("f * basis"); waiting[i] != nil {
 			b.names["WAITING"] = waiting[i].Ref()
 			b.rates[waiting[i].Slot] = minus(b.let("LEAVING", "leaving by "+flow.Name, "f * basis"), flow.Ref())

@@ -81,6 +81,8 @@ type Detail struct {
 	Inflows, Outflows []int
 	// Rate is what flows into a stock less what flows out, or nil if nothing does.
 	Rate *expr.Node
+	// Mixed is what a conveyor's exit or leak would be if the contents were stirred. No run uses it.
+	Mixed *expr.Node
 	// Stage is 2, 3 or 4 for a variable of that stage of Runge-Kutta, and otherwise 0.
 	Stage int
 	// stages has the slots of the variable's copies for the later stages, by Stage.

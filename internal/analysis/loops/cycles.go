@@ -50,13 +50,14 @@ func (s *scorer) fromStock(c cycle) cycle {
 	return slices.Concat(c[first:], c[:first])
 }
 
-func (s *scorer) key(c cycle) string {
-	var names []string
+func (s *scorer) path(c cycle) (names []string) {
 	for _, l := range c {
 		names = append(names, s.model.Vars[l.from].Name)
 	}
-	return strings.Join(names, " → ")
+	return names
 }
+
+func (s *scorer) key(c cycle) string { return strings.Join(s.path(c), " → ") }
 
 // allCycles lists the cycles that some links make, unless they are too many. It is
 // Johnson's method, which gonum has too, but with no way to stop it.

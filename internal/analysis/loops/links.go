@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -33,7 +34,6 @@ type scorer struct {
 // link joins two slots.
 type link struct {
 	from, to int
-	conveyor int // that lies between them, or system.None
 	score    *expr.Node
 	delayed  bool
 	sign     Sign
@@ -67,7 +67,7 @@ func (s *scorer) equation(v *system.Var) *expr.Node {
 	if v.Kind == system.Stock {
 		return s.model.Details[v.Slot].Rate
 	}
-	return v.Eq
+	return cmp.Or(s.model.Details[v.Slot].Mixed, v.Eq)
 }
 
 // survey finds what can change, and reports whether scoring it is within the limits.
@@ -137,7 +137,7 @@ func (s *scorer) linksInto(v *system.Var) []*link {
 		for _, path := range s.pathsThrough(input, e) {
 			l := bySource[path.from]
 			if l == nil {
-				path.to, path.conveyor = v.Slot, s.conveyorBetween(s.model.Vars[path.from], v)
+				path.to = v.Slot
 				bySource[path.from] = path
 				found = append(found, path)
 				continue
@@ -154,7 +154,8 @@ func (s *scorer) linksInto(v *system.Var) []*link {
 func (s *scorer) pathsThrough(input *expr.Node, e effect) (paths []*link) {
 	source := s.model.Vars[sourceOf(input)]
 	if !source.Implied {
-		return []*link{{from: source.Slot, score: s.scoreOf(input, e), delayed: isEarlier(input)}}
+		delayed := isEarlier(input) || e.Mixed != nil && source.Kind == system.Stock
+		return []*link{{from: source.Slot, score: s.scoreOf(input, e), delayed: delayed}}
 	}
 	before := s.linksInto(source)
 	if before == nil {
@@ -169,28 +170,8 @@ func (s *scorer) pathsThrough(input *expr.Node, e effect) (paths []*link) {
 	return paths
 }
 
-// conveyorBetween gives the conveyor that one flow fills and another drains, or system.None.
-func (s *scorer) conveyorBetween(in, out *system.Var) int {
-	if in.To != system.None && in.To == out.From && s.model.Details[in.To].Def.Conveyor != nil {
-		return in.To
-	}
-	return system.None
-}
-
 func (s *scorer) noteSigns(values []float64) {
 	for _, l := range s.links {
 		l.sign |= SignOf(values[l.score.Slot])
 	}
-}
-
-// path names the variables of a cycle, with the conveyors that it passes along.
-func (s *scorer) path(c cycle) (names []string) {
-	for _, l := range c {
-		names = append(names, s.model.Vars[l.from].Name)
-		isNamed := func(other *link) bool { return other.from == l.conveyor }
-		if l.conveyor != system.None && !slices.ContainsFunc(c, isNamed) {
-			names = append(names, s.model.Vars[l.conveyor].Name)
-		}
-	}
-	return names
 }

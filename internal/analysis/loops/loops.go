@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // Sign is the set of signs that a link or a loop has in a run.
@@ -233,26 +232,17 @@ func Acting(loops []*Loop) []*Loop {
 	return loops
 }
 
-// addLinks gives the links as a diagram has them, where a conveyor acts on its outflows.
+// addLinks gives a flow's link to its stock a sign, even if the flow never changes.
 func (r *Result) addLinks() {
 	m := r.scorer.model
-	places := map[[2]int]int{}
 	for _, l := range r.scorer.links {
-		from, sign := l.from, l.sign
 		switch {
-		case l.conveyor != system.None:
-			from = l.conveyor
-		case slices.Contains(m.Details[l.to].Inflows, from):
-			sign |= Positive
-		case slices.Contains(m.Details[l.to].Outflows, from):
-			sign |= Negative
+		case slices.Contains(m.Details[l.to].Inflows, l.from):
+			l.sign |= Positive
+		case slices.Contains(m.Details[l.to].Outflows, l.from):
+			l.sign |= Negative
 		}
-		ends := [2]int{from, l.to}
-		if _, seen := places[ends]; !seen {
-			places[ends] = len(r.Links)
-			r.Links = append(r.Links, Link{From: m.Vars[from].Name, To: m.Vars[l.to].Name, Delayed: l.delayed})
-		}
-		r.Links[places[ends]].Sign |= sign
+		r.Links = append(r.Links, Link{From: m.Vars[l.from].Name, To: m.Vars[l.to].Name, Sign: l.sign, Delayed: l.delayed})
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -178,7 +179,7 @@ func TestLoopsThatAreFound(t *testing.T) {
 			<conveyor><len>2</len></conveyor></stock>
 			<stock name="old"><eqn>9</eqn><inflow>aging</inflow></stock>
 			<flow name="births"><eqn>old / 2</eqn></flow><flow name="aging"><eqn>0</eqn></flow>`),
-			"R1 reinforcing: old, births, young, aging", "R1 leads"},
+			"R1 reinforcing: young, aging, old, births; B1 balancing: young, aging", "R1 leads"},
 		{xmile(`<stock name="s"><dimensions><dim name="D"/></dimensions><eqn>1</eqn><inflow>f</inflow></stock>
 			<flow name="f"><dimensions><dim name="D"/></dimensions><element subscript="a"><eqn>s[b]</eqn></element>
 			<element subscript="b"><eqn>-s[a]</eqn></element></flow>`), "B1 balancing: s[a], f[b], s[b], f[a]", "B1 leads"},
@@ -241,5 +242,39 @@ func TestCanceling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	if _, err := Find(ctx, builtIn("sir"), func(int, int) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAConveyorCountsAsMixed(t *testing.T) {
+	const belt = `<stock name="belt"><eqn>10</eqn><inflow>in</inflow><outflow>exit</outflow>%s<conveyor%s><len>%s</len></conveyor></stock>
+		<flow name="in"><eqn>%s</eqn></flow><flow name="exit"/>`
+	const outflow, leak = "<outflow>leak</outflow>", `<flow name="leak"><eqn>0.2</eqn><leak/></flow>`
+	const pool = `<stock name="pool"><eqn>50</eqn><inflow>leak</inflow></stock>`
+	for _, c := range []struct {
+		variables string
+		want      map[string]Sign
+	}{
+		{fmt.Sprintf(belt, "", "", "3", "(50 - belt) / 4"), map[string]Sign{"belt → in": Negative, "belt → exit": Negative}},
+		{fmt.Sprintf(belt, outflow, "", "6", "0") + leak, map[string]Sign{"belt → leak": Negative, "belt → exit": Negative}},
+		{fmt.Sprintf(belt, outflow, ` exponential_leak="true"`, "6", "0") + leak,
+			map[string]Sign{"belt → leak": Negative, "belt → exit": Negative}},
+		{fmt.Sprintf(belt, outflow, "", "3", "pool / 4") + leak + pool,
+			map[string]Sign{"belt → leak → pool → in": Positive, "belt → leak": Negative, "belt → exit": Negative}},
+		{fmt.Sprintf(belt, "", "", "DELAY(1 + belt / 10, 1)", "9"), map[string]Sign{"belt → exit": Negative}},
+		// The longer the queue, the slower the belt.
+		{fmt.Sprintf(belt, "", "", "wait", "9") + `<aux name="wait"><eqn>1 + belt / 10</eqn></aux>`,
+			map[string]Sign{"belt → wait → exit": Positive, "belt → exit": Negative}},
+	} {
+		r := find(t, xmile(c.variables))
+		got := map[string]Sign{}
+		for _, l := range r.Loops {
+			got[l.Key] = l.Polarity
+		}
+		if !maps.Equal(got, c.want) || !slices.Contains(r.Links, Link{"belt", "exit", Positive, true}) {
+			t.Errorf("got %s and %v, want %v", describe(r), r.Links, c.want)
+		}
+		if slices.ContainsFunc(r.Terms, func(term Term) bool { return strings.Contains(term.Title, "slat") }) {
+			t.Errorf("%s: a slat is scored", describe(r))
+		}
 	}
 }

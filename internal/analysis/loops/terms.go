@@ -144,12 +144,13 @@ func (s *scorer) changeIn(input *expr.Node) *expr.Node {
 
 // effect is what the inputs of a variable act on: its value, or a stock's net flow.
 type effect struct {
+	*plain.Detail
 	name                     string
 	eq, before, size, change *expr.Node
 }
 
 func (s *scorer) effectOn(v *system.Var) effect {
-	e := effect{name: v.Name, eq: s.equation(v), before: v.Ref(), size: abs(v.Ref()), change: expr.Num(1)}
+	e := effect{Detail: &s.model.Details[v.Slot], name: v.Name, eq: s.equation(v), before: v.Ref(), size: abs(v.Ref()), change: expr.Num(1)}
 	switch {
 	case v.Kind == system.Stock:
 		// A net flow has the rounding of its flows, however small it is itself.
@@ -159,6 +160,9 @@ func (s *scorer) effectOn(v *system.Var) effect {
 		}
 		e.before, e.size = e.eq, sumOfSizes(flows)
 		e.change = s.add("change in the net flow of "+v.Name, change(s.atEnd(e.eq), e.before, e.size, rounding))
+	case e.Mixed != nil:
+		e.before, e.size = e.eq, abs(e.eq)
+		e.change = s.add("change in "+v.Name+", if mixed", change(s.atEnd(e.eq), e.before, e.size, rounding))
 	case s.moves[v.Slot]:
 		e.change = s.changeIn(v.Ref())
 	}
