@@ -81,6 +81,8 @@ type Detail struct {
 	Inflows, Outflows []int
 	// Rate is what flows into a stock less what flows out, or nil if nothing does.
 	Rate *expr.Node
+	// Unlimited is a flow's equation without the limits of non-negative stocks, or nil if it has none.
+	Unlimited *expr.Node
 	// Mixed is what a conveyor's exit or leak would be if the contents were stirred. No run uses it.
 	Mixed *expr.Node
 	// Stage is 2, 3 or 4 for a variable of that stage of Runge-Kutta, and otherwise 0.

@@ -43,7 +43,6 @@ func isLimitable(flow *system.Var) bool {
 
 func (b *builder) limitFlows() {
 	position := b.servingOrder()
-	unlimited := map[int]*expr.Node{}
 	for _, stock := range b.limited {
 		flows := b.flowsOf(stock)
 		for i, f := range flows {
@@ -68,8 +67,8 @@ func (b *builder) limitFlows() {
 						b.Vars[stock].Name, f.flow.Name, other.flow.Name)
 				}
 			}
-			if unlimited[f.flow.Slot] == nil {
-				unlimited[f.flow.Slot] = f.flow.Eq
+			if b.Details[f.flow.Slot].Unlimited == nil {
+				b.Details[f.flow.Slot].Unlimited = f.flow.Eq
 			}
 			f.flow.Eq = f.limit(available)
 			if !b.spendOn(b.Details[stock].Def, len(flows)) {
@@ -79,9 +78,9 @@ func (b *builder) limitFlows() {
 	}
 	// A limit must not make a cycle of initial values that the file does not have.
 	if _, cycle := b.sortStart(); cycle != nil {
-		for slot, eq := range unlimited {
-			if b.initials[slot] == nil {
-				b.initials[slot] = eq
+		for slot, detail := range b.Details {
+			if detail.Unlimited != nil && b.initials[slot] == nil {
+				b.initials[slot] = detail.Unlimited
 			}
 		}
 	}

@@ -15,10 +15,10 @@ import (
 type cycle []*link
 
 // groups gives each slot the least slot of the variables that it both reaches and is reached by.
-func (s *scorer) groups() []int {
+func (s *scorer) groups(withLimits bool) []int {
 	g := simple.NewDirectedGraph()
 	for _, l := range s.links {
-		if l.from != l.to && s.moves[l.from] {
+		if l.from != l.to && s.moves[l.from] && (withLimits || !l.isLimit) {
 			g.SetEdge(simple.Edge{F: system.Node(l.from), T: system.Node(l.to)})
 		}
 	}

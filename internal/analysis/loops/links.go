@@ -36,6 +36,7 @@ type link struct {
 	from, to int
 	score    *expr.Node
 	delayed  bool
+	isLimit  bool // whether it is there only because a non-negative stock limits a flow
 	sign     Sign
 }
 
@@ -144,6 +145,7 @@ func (s *scorer) linksInto(v *system.Var) []*link {
 			}
 			l.score = s.add(s.model.Vars[l.from].Name+" → "+v.Name+", strongest path", stronger(l.score, path.score))
 			l.delayed = l.delayed && path.delayed
+			l.isLimit = l.isLimit && path.isLimit
 		}
 	}
 	s.into[v.Slot] = found
@@ -155,7 +157,9 @@ func (s *scorer) pathsThrough(input *expr.Node, e effect) (paths []*link) {
 	source := s.model.Vars[sourceOf(input)]
 	if !source.Implied {
 		delayed := isEarlier(input) || e.Mixed != nil && source.Kind == system.Stock
-		return []*link{{from: source.Slot, score: s.scoreOf(input, e), delayed: delayed}}
+		isSource := func(n *expr.Node) bool { return n.Op == expr.Name && n.Slot == source.Slot }
+		isLimit := e.Mixed == nil && e.Unlimited != nil && !e.Unlimited.Has(isSource)
+		return []*link{{from: source.Slot, score: s.scoreOf(input, e), delayed: delayed, isLimit: isLimit}}
 	}
 	before := s.linksInto(source)
 	if before == nil {

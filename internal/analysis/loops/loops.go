@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // Sign is the set of signs that a link or a loop has in a run.
@@ -78,6 +79,8 @@ type Loop struct {
 	Mean   float64
 	Group  *Group
 	Term   int // of its share
+
+	limits int // how many of its links are a stock's limit on a flow
 }
 
 // Group is the loops among stocks that all reach each other. The sizes of their
@@ -118,7 +121,7 @@ func Find(ctx context.Context, m *plain.Model, progress func(done, total int)) (
 		return nil, err
 	}
 	r := &Result{Times: []float64{}, scorer: s}
-	groups := s.groups()
+	groups := s.groups(true)
 	var cycles []cycle
 	cycles, r.Exhaustive = allCycles(s.links, groups)
 	r.Complete = r.Exhaustive
@@ -129,7 +132,7 @@ func Find(ctx context.Context, m *plain.Model, progress func(done, total int)) (
 	}
 	r.Complete = r.Complete && !s.missesDelayTime
 	r.Exhaustive = r.Exhaustive && r.Complete && s.still == nil
-	r.addLoops(cycles, groups)
+	r.addLoops(cycles, s.groups(false))
 	if err := r.score(ctx, progress); err != nil {
 		return nil, err
 	}
@@ -138,13 +141,18 @@ func Find(ctx context.Context, m *plain.Model, progress func(done, total int)) (
 	return r, nil
 }
 
-// addLoops makes the terms of the loops' scores and shares.
+// addLoops makes the terms of the loops' scores and shares. It leaves out a
+// cycle through the stocks of two groups, which only a limit on a flow can close.
 func (r *Result) addLoops(cycles []cycle, groups []int) {
 	s := r.scorer
 	members := map[int][]cycle{}
 	for _, c := range cycles {
+		c = s.fromStock(c)
 		id := groups[c[0].from]
-		members[id] = append(members[id], s.fromStock(c))
+		crosses := func(l *link) bool { return s.model.Vars[l.from].Kind == system.Stock && groups[l.from] != id }
+		if !slices.ContainsFunc(c, crosses) {
+			members[id] = append(members[id], c)
+		}
 	}
 	for id := range groups {
 		if members[id] == nil {
@@ -155,6 +163,7 @@ func (r *Result) addLoops(cycles []cycle, groups []int) {
 		r.Groups = append(r.Groups, group)
 		for i, c := range members[id] {
 			l := &Loop{Key: s.key(c), Variables: s.path(c), Shares: []float64{}, Group: group, Term: shares[i]}
+			l.limits = len(slices.DeleteFunc(slices.Clone(c), func(l *link) bool { return !l.isLimit }))
 			r.Loops = append(r.Loops, l)
 		}
 	}
@@ -208,7 +217,7 @@ func (r *Result) rank() {
 		}
 	}
 	slices.SortStableFunc(r.Loops, func(a, b *Loop) int {
-		return cmp.Or(cmp.Compare(b.Mean, a.Mean), len(a.Variables)-len(b.Variables))
+		return cmp.Or(cmp.Compare(b.Mean, a.Mean), a.limits-b.limits, len(a.Variables)-len(b.Variables))
 	})
 	counts := map[string]int{}
 	for _, l := range r.Loops {
@@ -222,6 +231,11 @@ func (r *Result) rank() {
 	for _, g := range r.Groups {
 		g.Phases = r.phases(g)
 	}
+}
+
+// Idle gives the loops that never act, except those of a stock's limit on a flow.
+func (r *Result) Idle() []*Loop {
+	return slices.DeleteFunc(slices.Clone(r.Loops), func(l *Loop) bool { return l.Polarity != NeverActs || l.limits > 0 })
 }
 
 // Acting gives those of some loops, in the order of a Result, that act at some time.

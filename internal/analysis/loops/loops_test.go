@@ -278,3 +278,35 @@ func TestAConveyorCountsAsMixed(t *testing.T) {
 		}
 	}
 }
+
+func TestALimitDoesNotJoinGroups(t *testing.T) {
+	chain := func(flow string) *Result {
+		return find(t, model(20, 0.25, "stocks = { a = 100, b = { initial = 0, non_negative = true } }",
+			"flows.move = { from = 'a', to = 'b', equation = '"+flow+"' }", "flows.leave = { from = 'b', equation = 'b / 2' }"))
+	}
+	r := chain("a / 5")
+	if len(r.Groups) != 2 || r.Summary() != "2 feedback loops act in this run." {
+		t.Fatalf("got %s: %s", describe(r), r.Story())
+	}
+	for _, g := range r.Groups {
+		if len(g.Phases) != 1 || g.Loops[0].Shares[9] != -1 {
+			t.Errorf("got %s", r.Story())
+		}
+	}
+	// The author's own link does, even through a smooth.
+	for _, flow := range []string{"(a - b) / 5", "(a - SMTH1(b, 2)) / 5"} {
+		if r := chain(flow); len(r.Groups) != 1 {
+			t.Errorf("%s: got %s", flow, r.Story())
+		}
+	}
+}
+
+func TestLimitsThatNeverBindAreNoFeedback(t *testing.T) {
+	r := find(t, model(4, 1, "stocks = { a = { initial = 50, non_negative = true }, b = { initial = 50, non_negative = true } }",
+		"flows.there = { from = 'a', to = 'b', equation = '2', non_negative = true }",
+		"flows.back = { from = 'b', to = 'a', equation = '1', non_negative = true }"))
+	if !strings.HasPrefix(r.Summary(), "The model has no feedback loop") || len(r.Groups) != 2 ||
+		describe(r) != "U1 never acts: a, there; U2 never acts: b, back; U3 never acts: a, there, back" {
+		t.Errorf("got %s: %s", describe(r), r.Story())
+	}
+}

@@ -55,7 +55,7 @@ func (r *Result) phases(g *Group) (phases []Phase) {
 // Summary says in a sentence or two what loops there are.
 func (r *Result) Summary() string {
 	acting := Acting(r.Loops)
-	idle := len(r.Loops) - len(acting)
+	idle := len(r.Idle())
 	switch {
 	case len(r.Loops) == 0 && r.Exhaustive:
 		return "The model has no feedback loop: nothing in it acts back on itself."
@@ -63,6 +63,8 @@ func (r *Result) Summary() string {
 		return "The run has no steps, so no loop acts."
 	case len(acting) == 0 && (!r.Complete || slices.ContainsFunc(r.Groups, (*Group).hasUnscored)):
 		return "No feedback loop was found to act in this run."
+	case len(acting)+idle == 0 && r.Exhaustive:
+		return "The model has no feedback loop, other than limits that keep its stocks from going below 0."
 	case len(acting) == 0:
 		return "No feedback loop acts in this run: the model is at equilibrium, or each loop has a part that never changes."
 	}
