@@ -110,7 +110,8 @@ func TestGonumFindsTheLoops(t *testing.T) {
 		got = append(got, strings.Join(names, ", "))
 	}
 	slices.Sort(got)
-	if diff := cmp.Diff([]string{"Hares, hare births", "Hares, predation", "Lynx, lynx births, predation", "Lynx, lynx deaths"}, got); diff != "" {
+	want := []string{"Hares, Lynx, lynx births, predation", "Hares, hare births", "Hares, predation", "Lynx, lynx births", "Lynx, lynx deaths"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
