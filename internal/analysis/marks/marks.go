@@ -24,22 +24,31 @@ func Find(ctx context.Context, m *plain.Model) diagram.Feedback {
 	return Of(r)
 }
 
-// Of gives the marks of a run, or none unless all its steps were scored. A loop
-// gets a marker if it keeps its sign, and leads at some time or has a tenth of the shares.
+// Of gives the marks of a run, or none unless all its steps were scored. A loop gets a
+// marker if it leads at some time, or keeps its sign and has a tenth of the shares.
+// The elements of an array share their symbols, and so their first leader's marker.
 func Of(r *loops.Result) diagram.Feedback {
 	if r.Stride > 1 {
 		return diagram.Feedback{}
 	}
 	f := diagram.Feedback{Run: "the exported run"}
+	marked := map[string]bool{}
 	for _, g := range r.Groups {
 		if slices.ContainsFunc(g.Phases, func(p loops.Phase) bool { return p.Unscored }) {
 			return diagram.Feedback{}
 		}
 		for _, l := range g.Loops {
 			leads := slices.ContainsFunc(g.Phases, func(p loops.Phase) bool { return p.Leader == l })
-			isOfElements := strings.Contains(l.Path(), "[") // one symbol stands for them all
-			if (leads || l.Mean >= 0.1) && l.Polarity != loops.Changes && !isOfElements {
-				f.Loops = append(f.Loops, diagram.Loop{Name: l.Name, Path: l.Variables})
+			isLarge := l.Mean >= 0.1 && l.Polarity != loops.Changes && !strings.Contains(l.Key, "[")
+			var path []string
+			for _, name := range l.Variables {
+				symbol, _, _ := strings.Cut(name, "[")
+				path = append(path, symbol)
+			}
+			symbols := strings.Join(slices.Compact(slices.Sorted(slices.Values(path))), " → ")
+			if (leads || isLarge) && !marked[symbols] {
+				marked[symbols] = true
+				f.Loops = append(f.Loops, diagram.Loop{Name: l.Name, Path: slices.Compact(path)})
 			}
 		}
 	}

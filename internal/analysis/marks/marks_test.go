@@ -78,3 +78,20 @@ func TestNoMarksUnlessEveryStepIsScored(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkersOfLeaders(t *testing.T) {
+	group := func(name string, polarity loops.Sign, path ...string) *loops.Group {
+		l := &loops.Loop{Name: name, Polarity: polarity, Variables: path, Key: strings.Join(path, " → "), Mean: 1}
+		return &loops.Group{Loops: []*loops.Loop{l}, Phases: []loops.Phase{{Leader: l}}}
+	}
+	f := Of(&loops.Result{Stride: 1, Groups: []*loops.Group{
+		group("R1", loops.Positive, "fish[a]", "births[a]"),
+		group("R2", loops.Positive, "fish[b]", "births[b]"),
+		group("R3", loops.Positive, "fish[c]", "births[d]", "fish[d]", "births[c]"),
+		group("B1", loops.Changes, "weed", "growth"),
+	}})
+	want := []diagram.Loop{{Name: "R1", Path: []string{"fish", "births"}}, {Name: "B1", Path: []string{"weed", "growth"}}}
+	if diff := cmp.Diff(want, f.Loops); diff != "" {
+		t.Error(diff)
+	}
+}
