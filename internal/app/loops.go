@@ -77,7 +77,7 @@ func chartLoops(w io.Writer, m *plain.Model, r *loops.Result) error {
 	if len(charted) < len(acting) {
 		c.Heading += ", of those around " + r.Groups[0].Name()
 	}
-	for _, l := range charted[:min(len(charted), len(palette.Variables))] {
+	for _, l := range charted[:min(len(charted), len(palette.Loops))] {
 		c.Names = append(c.Names, l.Name+": "+l.Path())
 		c.Values = append(c.Values, l.Shares)
 	}

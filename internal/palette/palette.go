@@ -43,6 +43,8 @@ const (
 var (
 	// Variables are for a plain model.
 	Variables = [...]string{Blue, Rust, Green, Pink, Ink, Muted}
+	// Loops are for shares, which are drawn beside Variables.
+	Loops = [...]string{Violet, Orange, Sky, Navy, Red, Gold}
 	// Measures are for a board model, whose live cells are drawn in Ink.
 	Measures = [...]string{Ink, Blue, Rust, Green, Pink, Muted}
 	// Sweeps are for the values of a constant.

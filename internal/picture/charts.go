@@ -45,6 +45,7 @@ type chartPage struct {
 	name       func(slot int) string
 	text, bold *typeface
 	lines      []line
+	inks       [len(palette.Variables)]string // by style
 }
 
 // Charts writes a PNG of a plain model over time: of these variables, or of
@@ -84,13 +85,14 @@ func Charts(ctx context.Context, w io.Writer, m *plain.Model, vars []*system.Var
 
 func newChartPage(width, height int, title, settings string) *chartPage {
 	p := &chartPage{canvas: newCanvas(width+margin, chartsTop+height), text: newTypeface(goregular.TTF, 14), bold: newTypeface(gobold.TTF, 16)}
+	p.inks = palette.Variables
 	large := newTypeface(gobold.TTF, 22)
 	p.write(large, margin, 30, palette.Navy, large.clip(title, width-margin))
 	p.write(p.text, margin, 56, palette.Muted, p.text.clip(settings, width-margin))
 	return p
 }
 
-// Curves is one chart of up to chart.MaxSeries lines, which share their times.
+// Curves is one chart of the shares of up to chart.MaxSeries loops.
 type Curves struct {
 	Title, Settings, Heading, XTitle, YTitle string
 	Times                                    []float64
@@ -106,6 +108,7 @@ func (c Curves) WritePNG(w io.Writer) error {
 	if len(c.Times) == 1 {
 		p.times.High++
 	}
+	p.inks = palette.Loops
 	p.name = func(line int) string { return c.Names[line] }
 	one, points := chart.Chart{Title: c.Heading, Units: c.YTitle}, map[int][]draft.Point{}
 	var extents []chart.Extent
@@ -162,7 +165,7 @@ func (p *chartPage) drawLegend(box image.Rectangle, c chart.Chart) int {
 	const sample = 30
 	x, y := box.Min.X, box.Min.Y
 	for i, slot := range c.Slots {
-		name := p.text.clip(p.name(slot), box.Dx()/2-2*sample)
+		name := p.text.clip(p.name(slot), box.Dx()-2*sample)
 		if x+sample+p.text.width(name) > box.Max.X {
 			x, y = box.Min.X, y+p.text.line
 		}
@@ -188,7 +191,7 @@ func (p *chartPage) withLines() image.Image {
 }
 
 func (p *chartPage) drawLines(out *image.RGBA, tile image.Rectangle) {
-	for i, ink := range palette.Variables {
+	for i, ink := range p.inks {
 		style := dashes[i%len(dashes)]
 		pen := vector.NewRasterizer(tile.Dx(), tile.Dy())
 		for _, l := range p.lines {
