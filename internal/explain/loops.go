@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -16,14 +15,17 @@ import (
 // mostLoops is the length of a printed list. JSON has them all.
 const mostLoops = 20
 
-// Loops writes the story of a run's feedback, and then lists the loops that act.
+// Loops writes the story of a run's feedback, and then lists the loops.
 func Loops(w io.Writer, m *plain.Model, r *loops.Result) error {
 	lines := append([]string{m.Title + ": " + m.Clock.String(), ""}, r.Story()...)
 	lines = append(lines, listLoops(loops.Acting(r.Loops), func(l *loops.Loop) string {
 		var spans []string
-		for _, p := range l.Group.Phases {
+		sameLeader := func(a, b loops.Phase) bool { return a.Leader == b.Leader }
+		turns := slices.CompactFunc(slices.Clone(l.Group.Phases), sameLeader)
+		turns = append(turns, loops.Phase{From: m.Clock.Time(m.Clock.Steps())})
+		for i, p := range turns {
 			if p.Leader == l {
-				spans = append(spans, m.Clock.Brief(p.From)+" to "+m.Clock.Brief(p.To))
+				spans = append(spans, m.Clock.Brief(p.From)+" to "+m.Clock.Brief(turns[i+1].From))
 			}
 		}
 		leads := "never leads"
@@ -32,6 +34,16 @@ func Loops(w io.Writer, m *plain.Model, r *loops.Result) error {
 		}
 		return fmt.Sprintf("%s, mean share %.1f%%, %s", l.Polarity.Polarity(), 100*l.Mean, leads)
 	})...)
+	var idle []string
+	for _, l := range r.Idle() {
+		idle = append(idle, l.Name+" ("+l.Path()+")")
+	}
+	if len(idle) > 3 {
+		idle = []string{"U1 to " + r.Idle()[len(idle)-1].Name + ", whose paths are in the JSON"}
+	}
+	if idle != nil {
+		lines = append(lines, "", "Never acting: "+strings.Join(idle, ", ")+".")
+	}
 	return writeLines(w, lines)
 }
 
@@ -44,13 +56,20 @@ func LoopsAt(w io.Writer, m *plain.Model, r *loops.Result, time float64) error {
 			clock.Brief(time), clock.Brief(clock.Start), clock.Brief(clock.Time(clock.Steps())))
 	}
 	i := min(step/r.Stride, len(r.Times)-1)
-	ranked := slices.DeleteFunc(slices.Clone(r.Loops), func(l *loops.Loop) bool { return l.Shares[i] == 0 })
-	slices.SortStableFunc(ranked, func(a, b *loops.Loop) int {
-		return cmp.Or(slices.Index(r.Groups, a.Group)-slices.Index(r.Groups, b.Group),
-			cmp.Compare(math.Abs(b.Shares[i]), math.Abs(a.Shares[i])))
-	})
-	heading := fmt.Sprintf("In the step from time %s to %s, the loops with a share are %s of %s.",
-		clock.Brief(r.Times[i]), clock.Brief(r.Times[i]+clock.DT), message.Number(len(ranked)), message.Number(len(r.Loops)))
+	var ranked []*loops.Loop
+	for _, g := range r.Groups {
+		rest := slices.Clone(g.Loops)
+		for l := loops.Leader(rest, i); l != nil; l = loops.Leader(rest, i) {
+			ranked = append(ranked, l)
+			rest = slices.DeleteFunc(rest, func(other *loops.Loop) bool { return other == l })
+		}
+	}
+	span := loops.Phase{From: r.Times[i], To: r.Times[i] + clock.DT}
+	heading := fmt.Sprintf("The loops' shares from time %s to %s:", clock.Brief(span.From), clock.Brief(span.To))
+	if ranked == nil {
+		span.Unscored = slices.ContainsFunc(r.Groups, func(g *loops.Group) bool { return g.Unscored[i] })
+		heading = r.Tell(span, nil)
+	}
 	lines := append([]string{heading}, r.Cautions()...)
 	lines = append(lines, listLoops(ranked, func(l *loops.Loop) string {
 		text := fmt.Sprintf("%.1f%%, %s", 100*math.Abs(l.Shares[i]), loops.SignOf(l.Shares[i]).Polarity())

@@ -44,6 +44,9 @@ func TestTheStrongestOfTooManyLoopsIsFound(t *testing.T) {
 	if r.Complete || len(r.Loops) > limit.Loops || r.Loops[0].Key != "s0 → f1 → s1 → f2 → s2 → f3 → s3 → f0" {
 		t.Errorf("got %d loops: %s", len(r.Loops), r.Story())
 	}
+	if !strings.HasPrefix(r.Summary(), "At least ") {
+		t.Errorf("got %s", r.Summary())
+	}
 	if !strings.Contains(r.Story()[1], "not complete") || describe(r) != describe(find(t, m)) {
 		t.Errorf("want the same list each time, and a caution: %s", r.Story())
 	}
@@ -65,7 +68,7 @@ func TestLoopsThatNeverActDoNotFillTheList(t *testing.T) {
 
 func TestOnlyWhatChangesCountsInAVeryLargeModel(t *testing.T) {
 	if r := find(t, shared(130, 0)); !r.Complete || len(r.Times) != 9 || !slices.ContainsFunc(r.Story(), func(s string) bool {
-		return strings.Contains(s, "equilibrium")
+		return strings.Contains(s, "no loop changes")
 	}) {
 		t.Errorf("got %s", r.Story())
 	}

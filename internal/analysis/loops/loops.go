@@ -80,6 +80,7 @@ type Loop struct {
 	Group  *Group
 	Term   int // of its share
 
+	place  int // in its group, in the order of the Keys
 	limits int // how many of its links are a stock's limit on a flow
 }
 
@@ -158,11 +159,12 @@ func (r *Result) addLoops(cycles []cycle, groups []int) {
 		if members[id] == nil {
 			continue
 		}
+		slices.SortFunc(members[id], func(a, b cycle) int { return strings.Compare(s.key(a), s.key(b)) })
 		total, shares := s.addShares(members[id])
 		group := &Group{Term: total}
 		r.Groups = append(r.Groups, group)
 		for i, c := range members[id] {
-			l := &Loop{Key: s.key(c), Variables: s.path(c), Shares: []float64{}, Group: group, Term: shares[i]}
+			l := &Loop{Key: s.key(c), Variables: s.path(c), Shares: []float64{}, Group: group, Term: shares[i], place: i}
 			l.limits = len(slices.DeleteFunc(slices.Clone(c), func(l *link) bool { return !l.isLimit }))
 			r.Loops = append(r.Loops, l)
 		}
@@ -200,7 +202,6 @@ func (r *Result) Each(ctx context.Context, visit func(step int, values []float64
 
 // rank sorts and names the loops, and finds the phases.
 func (r *Result) rank() {
-	letters := map[*Loop]string{}
 	for _, l := range r.Loops {
 		net := 0.0
 		for _, share := range l.Shares {
@@ -209,11 +210,11 @@ func (r *Result) rank() {
 		}
 		switch {
 		case l.Polarity == NeverActs:
-			letters[l] = "U"
+			l.Name = "U"
 		case net > 0:
-			letters[l] = "R"
+			l.Name = "R"
 		default:
-			letters[l] = "B"
+			l.Name = "B"
 		}
 	}
 	slices.SortStableFunc(r.Loops, func(a, b *Loop) int {
@@ -221,8 +222,8 @@ func (r *Result) rank() {
 	})
 	counts := map[string]int{}
 	for _, l := range r.Loops {
-		counts[letters[l]]++
-		l.Name = letters[l] + strconv.Itoa(counts[letters[l]])
+		counts[l.Name]++
+		l.Name += strconv.Itoa(counts[l.Name])
 		l.Group.Loops = append(l.Group.Loops, l)
 	}
 	slices.SortStableFunc(r.Groups, func(a, b *Group) int {

@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 func must[T any](value T, err error) T {
@@ -159,14 +161,16 @@ func TestLoopsThatAreFound(t *testing.T) {
 	}{
 		{builtIn("sir"), "B1 balancing: Infected, recovery; R1 reinforcing: Infected, infection; " +
 			"B2 balancing: Susceptible, infection; " +
-			"U1 never acts: Susceptible, population, infection; U2 never acts: Infected, population, infection; " +
+			"U1 never acts: Infected, population, infection; U2 never acts: Susceptible, population, infection; " +
 			"U3 never acts: Infected, recovery, Recovered, population, infection", "From time 0 to 13, R1 leads"},
 		{grows("TIME"), "", "no feedback loop"},
-		{grows("1 - x"), "U1 never acts: x, f", "equilibrium"},
-		{grows("x * (20 - x) / 20"), "B1 changes sign: x, f", "B1 leads again, and is balancing"},
+		{grows("1 - x"), "U1 never acts: x, f", "no loop changes any stock's net flow"},
+		{grows("1 + x / 8", "flows.out = { from = 'x', equation = 'x / 8' }"),
+			"U1 never acts: x, f; U2 never acts: x, out", "no loop changes any stock's net flow"},
+		{grows("x * (20 - x) / 20"), "B1 changes sign: x, f", "B1 turns balancing"},
 		{grows("DELAY(x, 2)"), "R1 reinforcing: x, f", "From time 0 to 2, no loop acts"},
 		{grows("3 + DELAY3(-x, 2)"), "B1 balancing: x, f", "B1 leads"},
-		{grows("x / x * 0.1 * 3 + TIME"), "U1 never acts: x, f", "never changes"},
+		{grows("x / x * 0.1 * 3 + TIME"), "U1 never acts: x, f", "No feedback loop acts"},
 		{grows("x", "auxiliaries.a = 'PREVIOUS(a, 1) / 2'"), "R1 reinforcing: a; R2 reinforcing: x, f", "2 groups"},
 		{grows("DELAY(TIME, 1 + x / 9)"), "", "may not be complete"},
 		// The root has a value at every step, but none if only one of its inputs moves.
@@ -308,5 +312,64 @@ func TestLimitsThatNeverBindAreNoFeedback(t *testing.T) {
 	if !strings.HasPrefix(r.Summary(), "The model has no feedback loop") || len(r.Groups) != 2 ||
 		describe(r) != "U1 never acts: a, there; U2 never acts: b, back; U3 never acts: a, there, back" {
 		t.Errorf("got %s: %s", describe(r), r.Story())
+	}
+}
+
+// phasesOf writes each phase of the first group as its start and its leader's key.
+func phasesOf(r *Result) string {
+	var phases []string
+	for _, p := range r.Groups[0].Phases {
+		phases = append(phases, fmt.Sprint(p.From, " ", cmp.Or(p.Leader, &Loop{Key: "none"}).Key))
+	}
+	return strings.Join(phases, "; ")
+}
+
+func TestATieGoesToABalancingLoopAndThenByPath(t *testing.T) {
+	for want, flows := range map[string][3]string{
+		"0 x → out": {"x * 0.300001", "x * 0.1", "x * 0.3"},
+		"0 x → in":  {"x * 0.3", "x * 0.300001", "x * 0.1"},
+		"0 x → new": {"x * 0.3", "x * 0.301", "x * 0.1"},
+	} {
+		r := find(t, model(5, 0.5, "stocks.x = 1", fmt.Sprintf("flows.new = { to = 'x', equation = %q }\n"+
+			"flows.in = { to = 'x', equation = %q }\nflows.out = { from = 'x', equation = %q }", flows[1], flows[0], flows[2])))
+		if got := phasesOf(r); got != want {
+			t.Errorf("%v: got %s, want %s", flows, got, want)
+		}
+	}
+}
+
+func TestAPauseOfOneStepIsNoPhase(t *testing.T) {
+	for pause, want := range map[string]string{
+		"TIME = 3":             "0 x → f",
+		"TIME = 3 OR TIME = 4": "0 x → f; 3 none; 5 x → f",
+		"TIME = 0 OR TIME = 7": "0 none; 1 x → f; 7 none",
+	} {
+		r := find(t, model(8, 1, "stocks.x = 1", "flows.f = { to = 'x', equation = 'IF "+pause+" THEN 1 ELSE x / 2' }"))
+		if got := phasesOf(r); got != want {
+			t.Errorf("%s: got %s, want %s", pause, got, want)
+		}
+	}
+}
+
+func TestAnOutweighedLeaderIsToldOnce(t *testing.T) {
+	for _, c := range [][3]string{
+		{"to", "from", "At time 0, the balancing loops together pass half, while R1 still leads."},
+		{"from", "to", "At time 0, the reinforcing loops together pass half, while B1 still leads."},
+	} {
+		const flows = "flows.a = { %s = 'x', equation = 'x / 3' }\nflows.b = { %s = 'x', equation = 'x / 4' }\n" +
+			"flows.c = { %[2]s = 'x', equation = 'x / 5' }"
+		story := find(t, model(5, 0.5, "stocks.x = 1", fmt.Sprintf(flows, c[0], c[1]))).Story()
+		if len(story) != 3 || story[2] != c[2] {
+			t.Errorf("got %q", story)
+		}
+	}
+}
+
+func TestTheAuthorsNumbersMayDiffer(t *testing.T) {
+	m := builtIn("bass")
+	before := find(t, m).Cautions()
+	m.Draft.Views = []draft.View{{Markers: []draft.Marker{{Name: "R2"}}}}
+	if after := find(t, m).Cautions(); before != nil || len(after) != 1 || !strings.Contains(after[0], "author's numbers") {
+		t.Errorf("got %q and then %q", before, after)
 	}
 }

@@ -1,7 +1,6 @@
 package loops
 
 import (
-	"math"
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -33,9 +32,8 @@ const (
 	resting  = 1e-10
 )
 
-// Decimals is how far scores and shares are compared. Of two that are alike so far,
-// the first counts as the larger, where rounding would otherwise choose.
-const Decimals = 6
+// Tie is how near two sizes must be to count as equal, so that rounding does not choose between them.
+const Tie = 0.00005
 
 var zero = expr.Num(0)
 
@@ -188,9 +186,9 @@ func (s *scorer) scoreOf(input *expr.Node, e effect) *expr.Node {
 	return s.add(title, unless(expr.Apply(expr.Or, isZero(moved), isZero(e.change)), score))
 }
 
-// stronger gives whichever of two scores is the larger in size.
+// stronger gives whichever of two scores is the larger in size, or the first in a tie.
 func stronger(a, b *expr.Node) *expr.Node {
-	return expr.Apply(expr.If, expr.Apply(expr.Gt, abs(b), times(abs(a), expr.Num(1+math.Pow10(-Decimals)))), b, a)
+	return expr.Apply(expr.If, expr.Apply(expr.Gt, abs(b), times(abs(a), expr.Num(1+Tie))), b, a)
 }
 
 // addShares makes the terms of a group of loops, and gives the indexes of their

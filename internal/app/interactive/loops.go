@@ -70,6 +70,7 @@ func (p *plainModel) feedbackAt(step int, key string) (f *Feedback, lit []string
 		return f, nil
 	}
 	now, group := min(step/r.Stride, len(r.Times)-1), r.Groups[0]
+	leader := loops.Leader(group.Loops, now)
 	var listed []*loops.Loop
 	for _, g := range r.Groups {
 		listed = append(listed, loops.Acting(g.Loops)...)
@@ -78,13 +79,13 @@ func (p *plainModel) feedbackAt(step int, key string) (f *Feedback, lit []string
 		if l.Key == key {
 			lit, group = l.Variables, l.Group
 		}
-		if i < mostLoops || l.Key == key || l == r.Groups[0].Leader(now) {
+		if i < mostLoops || l.Key == key || l == leader {
 			about := fmt.Sprintf("%s, %s: %s", l.Name, l.Polarity.Polarity(), l.Path())
 			f.Loops = append(f.Loops, Loop{l.Key, l.Name, fmt.Sprintf("%.0f%%", 100*math.Abs(l.Shares[now])), about})
 		}
 	}
 	phase := slices.IndexFunc(group.Phases, func(p loops.Phase) bool { return r.Times[now] < p.To })
-	f.Sentence = r.Tell(group.Phases[phase], false)
+	f.Sentence = r.Tell(group.Phases[phase], nil)
 	if len(loops.Acting(group.Loops)) < len(acting) {
 		f.Remarks += fmt.Sprintf(" That is of the loops around %s; the others have leaders of their own.", group.Name())
 	}
@@ -107,7 +108,7 @@ func (p *plainModel) sharesChart(time Axis) []Chart {
 	slices.SortFunc(acting, func(a, b *loops.Loop) int { return strings.Compare(a.Key, b.Key) })
 	c := Chart{Title: "Each loop's share", X: time, Y: valueAxis("reinforcing above 0", chart.Extent{Low: -1, High: 1})}
 	for i, l := range acting {
-		line := Line{Name: l.Name, Color: palette.Variables[i]}
+		line := Line{Name: l.Name, Color: palette.Loops[i]}
 		for n := 0; n < len(l.Shares); n += stride(len(l.Shares)) {
 			line.Points = append(line.Points, p.loops.Times[n], l.Shares[n])
 		}

@@ -1,7 +1,6 @@
 package plainbook
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -75,12 +74,12 @@ func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sh
 	s.placeTerms()
 	if s.termCols == nil {
 		s.shown = s.strongest()
-		about = fmt.Sprintf("Not live: formulas cannot follow all of this model's loops, so these are the exported run's shares, for %s of %s. ",
-			message.Number(len(s.shown)), message.Count(len(r.Loops), "loop")) + strings.Join(r.Cautions(), " ")
+		about = fmt.Sprintf("Not live: formulas cannot follow all of this model's loops, so these are the exported run's shares, for %s of %s.",
+			message.Number(len(s.shown)), message.Count(len(r.Loops), "loop"))
 	} else if err := s.writeTerms(); err != nil {
 		return diagram.Feedback{}, err
 	}
-	parts.Title(sheet, title, strings.TrimSpace(about))
+	parts.Title(sheet, title, strings.Join(append([]string{about}, r.Cautions()...), " "))
 	sheet.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,3)="Not"`, Color: palette.Red, Bold: true})
 	pathsHeight := s.writeTable()
 	s.writePhases(s.writeLeaders())
@@ -135,7 +134,7 @@ func (s *loopsSheet) writeTable() float64 {
 	s.sheet.Text(at(signsRow, leaderCol), head, "leader")
 	// The times go on to the end of the last step, which starts none and so has no shares.
 	s.sheet.Put(xlsx.Region{Range: at(sharesRow, timeCol).Span(len(s.Times)+1, 1), Style: entry,
-		Formula: s.live(s.Address(plain.Time, 0)), Numbers: s.ends()})
+		Formula: s.live(s.Address(plain.Time, 0)), Numbers: append(slices.Clip(s.Times), s.model.Clock.Time(s.last))})
 	entry.Format = `+0.0%;-0.0%;"·"`
 	lines := 2
 	for _, l := range s.shown {
@@ -155,10 +154,6 @@ func (s *loopsSheet) writeTable() float64 {
 	s.define(s.sheet, plainlayout.LoopNames, at(namesRow, gapCol+1).Span(1, len(s.shown)))
 	s.define(s.sheet, plainlayout.LoopShares, at(sharesRow, gapCol+1).Span(len(s.Times), len(s.shown)))
 	return height
-}
-
-func (s *loopsSheet) ends() []float64 {
-	return append(slices.Clip(s.Times), s.model.Clock.Time(s.last))
 }
 
 // writePhases says which loop leads at the picked time, and lists the first phases.
@@ -216,7 +211,7 @@ func (s *loopsSheet) writePhases(phaseOf []float64) {
 }
 
 // writeCharts draws the shares under the stocks. Loops past the first few are
-// gray, so that one still shows if an edit wakes it.
+// gray. So is an idle one through a total of stocks, which edits seldom wake.
 func (s *loopsSheet) writeCharts(pathsHeight float64) {
 	var stocks []*system.Var
 	for _, l := range s.group.Loops {
@@ -236,11 +231,10 @@ func (s *loopsSheet) writeCharts(pathsHeight float64) {
 	c := s.frame("", "share")
 	c.X = numbers(plainlayout.Loops, s.column(timeCol), thinned(s.Times))
 	c.Min, c.Max, c.Step = new(-1.0), new(1.0), 0.5
-	colored := min(cmp.Or(len(loops.Acting(s.group.Loops)), mostLines), len(palette.Variables))
 	for i, l := range s.shown[:min(len(s.shown), len(s.group.Loops), mostLines)] {
 		line := xlsx.Series{Color: palette.Line, Width: 0.75, Unlisted: true}
-		if i < colored {
-			line = xlsx.Series{Color: palette.Variables[i], Width: 2}
+		if i < len(palette.Loops) && (l.Polarity != loops.NeverActs || !slices.ContainsFunc(l.Variables, s.isTotal)) {
+			line = xlsx.Series{Color: palette.Loops[i], Width: 2}
 		}
 		line.Name = label(plainlayout.Loops, at(namesRow, s.colOf(l)), l.Name)
 		line.Y = numbers(plainlayout.Loops, s.column(s.colOf(l)), thinned(l.Shares))
@@ -253,6 +247,16 @@ func (s *loopsSheet) writeCharts(pathsHeight float64) {
 	s.sheet.Chart(below, c)
 	s.sheet.Text(below.Last().Add(1, 0), theme.Note,
 		"A share is a loop's part in the change. Above 0 it reinforces, and below 0 it balances.")
+	s.sheet.Text(below.Last().Add(2, 0), theme.Note, "A loop named U never acted in the exported run, but an edit may wake it.")
+}
+
+// isTotal reports whether a variable only adds up stocks.
+func (s *loopsSheet) isTotal(name string) bool {
+	isOther := func(n *expr.Node) bool {
+		return n.Op != expr.Add && (n.Op != expr.Name || s.model.Vars[n.Slot].Kind != system.Stock)
+	}
+	v := s.model.Named(name)
+	return v.Kind == system.Auxiliary && v.Eq.Op == expr.Add && !v.Eq.Has(isOther)
 }
 
 // thinned gives no values for a long run, of which a chart keeps no copy.

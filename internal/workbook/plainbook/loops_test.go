@@ -1,7 +1,10 @@
 package plainbook
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
+	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -9,6 +12,8 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/analysis/loops"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/modelfile"
+	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/testkit"
@@ -44,8 +49,9 @@ func sharesMismatch(t *testing.T, saved *testkit.Book, from, now *plain.Model) s
 	}
 	for step := range rows {
 		name := "none"
-		if leader := want.Groups[0].Leader(step); leader != nil {
-			name = names[leader.Key]
+		phases := want.Groups[0].Phases
+		if p := phases[slices.IndexFunc(phases, func(p loops.Phase) bool { return want.Times[step] < p.To })]; p.Leader != nil {
+			name = names[p.Leader.Key]
 		} else if want.Groups[0].Unscored[step] {
 			name = failed
 		}
@@ -61,6 +67,12 @@ func TestLoopsFollowEdits(t *testing.T) {
 	sir, resting := load("sir"), must(parse("m", fmt.Sprintf(lone, 12, wakes)))
 	settling := must(parse("m", fmt.Sprintf(lone, 90, "constants.k = 0.1\nstocks.x = 1\n"+
 		"flows.fill = { to = 'x', equation = '9 - x / 2' }\nflows.drain = { from = 'x', equation = 'k * x' }")))
+	inventory, herd := load("inventory"), clocked(load("population"), func(c *draft.Clock) { c.Stop = 100 })
+	// The loop pauses at time 3, and changes its sign after it if k is below 0.
+	pausing := must(parse("m", fmt.Sprintf(lone, 8, "constants.k = 1\nstocks.x = 1\n"+
+		"flows.f = { to = 'x', equation = 'IF TIME < 3 THEN x / 2 ELSE IF TIME < 3.1 THEN 1 ELSE k * x / 2' }")))
+	chain := must(parse("m", fmt.Sprintf(lone, 20, "constants.k = 5\nstocks = { a = 100, b = { initial = 0, non_negative = true } }\n"+
+		"flows.move = { from = 'a', to = 'b', equation = 'a / k' }\nflows.leave = { from = 'b', equation = 'b / 2' }")))
 	set := func(m *plain.Model, inputs map[string]float64) *plain.Model {
 		return must(m.Changed(plain.Changes{Inputs: inputs}))
 	}
@@ -80,6 +92,11 @@ func TestLoopsFollowEdits(t *testing.T) {
 		{resting, testkit.Edits{"push": 1, "margin": 0.5}, set(resting, map[string]float64{"push": 1, "margin": 0.5}),
 			loops.NoScores},
 		{settling, testkit.Edits{"k": 0.2}, must(settling.With("k", 0.2)), "to 90, no loop acts."},
+		{inventory, testkit.Edits{"awareness": 0}, inventory, "From time 8.75 to 60, B1 leads"},
+		{inventory, testkit.Edits{"awareness": 1}, must(inventory.With("awareness", 1)), "From time 9 to 60, B1 leads"},
+		{herd, testkit.Edits{"capacity": 1000}, herd, "From time 41.25 to 79, B1 leads"},
+		{pausing, testkit.Edits{"k": -1}, must(pausing.With("k", -1)), "to 8, R1 leads, and is balancing"},
+		{chain, testkit.Edits{"k": 4}, must(chain.With("k", 4)), "From time 0 to 20, B"},
 	}
 	var books [][]byte
 	for _, c := range cases {
@@ -140,4 +157,41 @@ func TestLoopsOfALargeModelAreFrozen(t *testing.T) {
 		}
 	}
 	testkit.Agree(t, books)
+}
+
+func TestLoopsOfAConveyorRecalculate(t *testing.T) {
+	t.Parallel()
+	const belt = `<xmile version="1.0" xmlns="http://docs.oasis-open.org/xmile/ns/XMILE/v1.0"><header><name>m</name></header>
+<sim_specs method="RK4"><start>0</start><stop>8</stop><dt>0.5</dt></sim_specs><model><variables>
+<stock name="belt"><eqn>10</eqn><inflow>load</inflow><outflow>exit</outflow><outflow>spill</outflow><conveyor><len>%s</len></conveyor></stock>
+<flow name="load"><eqn>(50 - belt) / 4</eqn></flow><flow name="exit"/><flow name="spill"><eqn>0.2</eqn><leak/></flow>
+</variables></model></xmile>`
+	books := map[string][]byte{}
+	for name, transit := range map[string]string{"fixed": "3", "changing": "DELAY(1 + belt / 10, 1)"} {
+		m := must(plain.Build(must(modelfile.ReadPlain("m", fmt.Sprintf(belt, transit), false))))
+		books[name] = write(t, m, Options{})
+		if testkit.Open(t, books[name]).Named(plainlayout.LoopShares)[0][0].Formula == "" {
+			t.Errorf("%s: the sheet is not live", name)
+		}
+	}
+	testkit.Agree(t, books)
+}
+
+func TestLoopsThatAnEditMayWakeHaveColors(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]int{"sir": 3, "inventory": 5} {
+		book := write(t, load(name), Options{})
+		archive := must(zip.NewReader(bytes.NewReader(book), int64(len(book))))
+		var shares string
+		for _, path := range must(fs.Glob(archive, "xl/charts/*.xml")) {
+			if text := string(must(fs.ReadFile(archive, path))); strings.Contains(text, "Loops!$F$11") {
+				shares = text
+			}
+		}
+		for i, color := range palette.Loops {
+			if strings.Contains(shares, color) != (i < want) || slices.Contains(palette.Variables[:], color) {
+				t.Errorf("%s: color %d is wrong; want the first %d, and none of a stock's", name, i, want)
+			}
+		}
+	}
 }

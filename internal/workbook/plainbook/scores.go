@@ -16,8 +16,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// The hidden Scores sheet has a step in the same row as Loops does. It has the size
-// of a loop's share in the same column too, and after another empty column the terms.
+// The hidden Scores sheet has a step in the same row as Loops does. It has a loop's
+// claim to lead in the same column too, and after another empty column the terms.
 const (
 	signedCol = 1 // the leader's column, below 0 if it balances; 0 for none
 	phaseCol  = 2 // counts the phases from 1
@@ -113,15 +113,29 @@ func (s *loopsSheet) writeTerms() error {
 	return err
 }
 
-// writeSizes writes what the leader is chosen by.
-func (s *loopsSheet) writeSizes(l *loops.Loop) {
-	col, sizes := s.colOf(l), make([]float64, len(s.Times))
-	for i := range sizes {
-		sizes[i] = l.Size(i)
+// writeClaims writes what the leader is chosen by.
+func (s *loopsSheet) writeClaims() {
+	claims := make([][]float64, len(s.group.Loops))
+	for i := range s.Times {
+		for k, claim := range loops.Claims(s.group.Loops, i) {
+			claims[k] = append(claims[k], claim)
+		}
 	}
-	s.fill(col, "size of "+l.Name, func(step int) string {
-		return fmt.Sprintf("ROUND(ABS(%s!%s),%d)", plainlayout.Loops, at(sharesRow+step, col), loops.Decimals)
-	}, sizes)
+	for k, l := range s.group.Loops {
+		s.fill(s.colOf(l), "claim of "+l.Name, func(step int) string {
+			share := on(plainlayout.Loops, at(sharesRow+step, s.colOf(l)).String())
+			all := on(plainlayout.Loops, at(sharesRow+step, gapCol+1).Span(1, len(claims)).String())
+			return fmt.Sprintf("IF(OR(%s=0,ABS(%[1]s)<MAX(MAX(%s),-MIN(%[2]s))-%s),0,IF(%[1]s<0,%[4]d,%d))",
+				share, all, expr.Format(loops.Tie), l.Precedence(loops.Negative), l.Precedence(loops.Positive))
+		}, claims[k])
+	}
+}
+
+// winner gives the formula for the column of a row's highest claim, below 0 if that loop balances, or 0.
+func (s *loopsSheet) winner(row int) string {
+	claims, shares := at(row, gapCol).Span(1, len(s.shown)+1), at(row, gapCol+1).Span(1, len(s.shown)+1)
+	place := fmt.Sprintf("MATCH(MAX(%s),%[1]s,0)-1", claims)
+	return fmt.Sprintf("IF(MAX(%s)=0,0,(%s+%d)*SIGN(INDEX(%s!%s,1,%[2]s)))", claims, place, gapCol, plainlayout.Loops, shares)
 }
 
 // writeLeaders writes the leader of each step, and gives the number of each one's phase.
@@ -144,17 +158,14 @@ func (s *loopsSheet) writeLeaders() (phases []float64) {
 			phases = append(phases, float64(n+1))
 		}
 	}
-	for _, l := range s.group.Loops {
-		if s.termCols != nil {
-			s.writeSizes(l)
-		}
+	if s.termCols != nil {
+		s.writeClaims()
 	}
 	s.fill(signedCol, "leader", func(step int) string {
 		row := sharesRow + step
-		sizes, shares := at(row, gapCol).Span(1, len(s.shown)+1), at(row, gapCol+1).Span(1, len(s.shown)+1)
-		place := fmt.Sprintf("MATCH(MAX(%s),%[1]s,0)-1", sizes)
-		return fmt.Sprintf("IF(ISTEXT(%s),%q,IF(MAX(%s)=0,0,(%s+%d)*SIGN(INDEX(%s!%s,1,%[4]s))))",
-			at(row, s.termCols[s.group.Term]), failed, sizes, place, gapCol, plainlayout.Loops, shares)
+		// The leader before lasts through a pause of one step.
+		pause := fmt.Sprintf("IFERROR(IF(ABS(%s)=ABS(%s),%[1]s,0),0)", at(row-1, signedCol), s.winner(row+1))
+		return fmt.Sprintf("IF(ISTEXT(%s),%q,IF(%s=0,%s,%[3]s))", at(row, s.termCols[s.group.Term]), failed, s.winner(row), pause)
 	}, signed)
 	s.fill(phaseCol, "phase", func(step int) string {
 		if step == 0 {
