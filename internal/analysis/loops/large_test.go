@@ -4,11 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
 )
 
@@ -97,6 +101,39 @@ func BenchmarkFind(b *testing.B) {
 			for b.Loop() {
 				find(b, c.model)
 			}
+		})
+	}
+}
+
+// BenchmarkFolder times the loops of each model in the folder that LIFESHEET_MODELS names, beside its own run.
+func BenchmarkFolder(b *testing.B) {
+	folder := os.Getenv("LIFESHEET_MODELS")
+	if folder == "" {
+		b.Skip("set LIFESHEET_MODELS to a folder of models")
+	}
+	for _, file := range must(os.ReadDir(folder)) {
+		if !slices.Contains([]string{".toml", ".xmile", ".stmx", ".itmx", ".mdl"}, strings.ToLower(filepath.Ext(file.Name()))) {
+			continue
+		}
+		b.Run(file.Name(), func(b *testing.B) {
+			written, err := modelfile.ReadPlain(file.Name(), string(must(os.ReadFile(filepath.Join(folder, file.Name())))), false)
+			if err != nil {
+				b.Skip(err)
+			}
+			m, err := plain.Build(written)
+			if err != nil {
+				b.Skip(err)
+			}
+			start := time.Now()
+			if err := m.Each(b.Context(), func(*plain.Run) error { return nil }); err != nil {
+				b.Skip(err)
+			}
+			run := time.Since(start)
+			b.ReportAllocs()
+			for b.Loop() {
+				find(b, m).Story()
+			}
+			b.ReportMetric(float64(run.Nanoseconds()), "ns/run")
 		})
 	}
 }
