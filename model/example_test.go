@@ -233,7 +233,7 @@ func ExampleModel_Loops() {
 
 func ExampleModel_Check() {
 	ctx := context.Background()
-	population, err := model.New(ctx, model.Options{Model: "population", DT: new(2.0)})
+	population, err := model.New(ctx, model.Options{Model: "population", DT: new(1.0)})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -241,6 +241,11 @@ func ExampleModel_Check() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(findings[0].Level, findings[0].Kind)
-	// Output: advice dt
+	for _, f := range findings {
+		fmt.Println(f.Level, f.Kind)
+	}
+	// Output:
+	// advice extreme
+	// advice dt
+	// advice extreme
 }

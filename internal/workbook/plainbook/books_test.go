@@ -168,7 +168,7 @@ func TestLimits(t *testing.T) {
 	}
 	long := draft.Clock{Stop: 1e6, DT: 0.5}
 	for got, want := range map[string]string{
-		refusal(ring(1, long), Options{}):                                          "Excel's 1,048,576 rows; the largest that fits is --stop 524285;",
+		refusal(ring(1, long), Options{}):                                          "Excel's 1,048,576 rows; the largest that fits is --stop 524285",
 		refusal(ring(100, draft.Clock{Stop: 1e6, DT: 1}), Options{}):               "4 GB",
 		refusal(ring(2100, draft.Clock{Stop: 1, DT: 1, Method: "rk4"}), Options{}): "--method euler needs fewer",
 	} {
@@ -180,7 +180,7 @@ func TestLimits(t *testing.T) {
 	long.Stop = 50_000
 	var stop float64
 	_, advice, _ := strings.Cut(refusal(ring(50, long), Options{}), "--stop ")
-	must(fmt.Sscanf(advice, "%g;", &stop))
+	must(fmt.Sscanf(advice, "%g", &stop))
 	for _, c := range []struct {
 		stop  float64
 		allow bool

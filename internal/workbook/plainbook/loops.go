@@ -247,7 +247,9 @@ func (s *loopsSheet) writeCharts(pathsHeight float64) {
 	s.sheet.Chart(below, c)
 	s.sheet.Text(below.Last().Add(1, 0), theme.Note,
 		"A share is a loop's part in the change. Above 0 it reinforces, and below 0 it balances.")
-	s.sheet.Text(below.Last().Add(2, 0), theme.Note, "A loop named U never acted in the exported run, but an edit may wake it.")
+	if slices.ContainsFunc(s.shown, func(l *loops.Loop) bool { return l.Polarity == loops.NeverActs }) {
+		s.sheet.Text(below.Last().Add(2, 0), theme.Note, "A loop named U never acted in the exported run, but an edit may wake it.")
+	}
 }
 
 // isTotal reports whether a variable only adds up stocks.
