@@ -70,7 +70,8 @@ func (j job) plainFile(ctx context.Context, f *input.File) (Results, error) {
 	}
 	if f.IsWorkbook() {
 		if book, _ := runfile.ReadWorkbook(f); book != nil {
-			return nil, message.Errorf("%s: the workbook holds the model %s, not %s; choose its own with %s", f.Name, book.Setup.Model.Name, j.plain.Name, message.Model)
+			return nil, message.Errorf("%s: the workbook holds the model %s, not %s; choose its own with %s",
+				f.Name, book.Setup.Model.Name, j.plain.Name, message.Model)
 		}
 	}
 	runs, err := runfile.ReadPlain(ctx, j.plain.Model, f)

@@ -131,7 +131,8 @@ func (j job) plainInputs(m *plain.Model) (differing []runfile.Constant, err erro
 	}
 	switch {
 	case j.Rule != "" || j.Model != "" && (j.plain == nil || !slices.EqualFunc(m.Variables(), j.plain.Variables(), same)):
-		return nil, message.Errorf("the workbook brings its own model, whose equations are not those of %s; to check it against its own, open it with %s", cmp.Or(j.Rule, j.Model), message.Model)
+		return nil, message.Errorf("the workbook brings its own model, whose equations are not those of %s; "+
+			"to check it against its own, open it with %s", cmp.Or(j.Rule, j.Model), message.Model)
 	case j.Method != "":
 		if method, err := draft.ParseMethod(j.Method); err != nil || method != m.Clock.Method {
 			return nil, cmp.Or(err, message.Errorf("the workbook was exported with %s; leave out %s", message.Method.Is(string(m.Clock.Method)), message.Method))

@@ -132,7 +132,8 @@ func (r *Result) findFirstEdit(book *runfile.Workbook) {
 	should := ""
 	if first := r.First; first != nil {
 		i, slot, time := first.Indexes[0], first.Var.Slot, int(first.Time)
-		wrong = savedbook.Edit{Sheet: layout.Model, At: l.Cell(slot, time, s.Size.Cell(i)), Slot: slot, Time: time, Cell: s.Size.Cell(i), Value: first.File[i]}
+		wrong = savedbook.Edit{Sheet: layout.Model, At: l.Cell(slot, time, s.Size.Cell(i)),
+			Slot: slot, Time: time, Cell: s.Size.Cell(i), Value: first.File[i]}
 		should = "The model has " + expr.Format(first.Model[i]) + "."
 	}
 	order := func(e savedbook.Edit) int {

@@ -56,7 +56,8 @@ func hostOf(host js.Value) interactive.Host {
 	}
 	for i := range host.Get("files").Length() {
 		f := host.Get("files").Index(i)
-		h.Files = append(h.Files, interactive.File{Name: f.Get("name").String(), Size: int64(f.Get("size").Float()), Data: contents{f.Get("bytes")}})
+		h.Files = append(h.Files, interactive.File{Name: f.Get("name").String(), Size: int64(f.Get("size").Float()),
+			Data: contents{f.Get("bytes")}})
 	}
 	return h
 }

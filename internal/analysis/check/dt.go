@@ -111,18 +111,21 @@ func (c *checker) dt() {
 		return
 	}
 	stock, tried := m.Vars[own.stock], dt
-	moves := fmt.Sprintf("halving DT from %s moves %s by %s of its size, so it may be off by that much or more", expr.Brief(dt), stock.Name, own)
+	moves := fmt.Sprintf("halving DT from %s moves %s by %s of its size, so it may be off by that much or more",
+		expr.Brief(dt), stock.Name, own)
 	for range mostHalvings {
 		g, ok := c.halved(tried / 2)
 		if !ok {
 			break
 		}
 		if tried /= 2; g.part <= tolerance {
-			c.find(DT, m.Details[stock.Slot].Def, "%s; %s would do, since halving that moves no stock by over 1%%", moves, message.DT.Is(expr.Format(tried)))
+			c.find(DT, m.Details[stock.Slot].Def, "%s; %s would do, since halving that moves no stock by over 1%%",
+				moves, message.DT.Is(expr.Format(tried)))
 			return
 		}
 	}
-	c.find(DT, m.Details[stock.Slot].Def, "%s; to stay within 1%% DT must be below %s, unless the model is meant to move in whole steps", moves, expr.Brief(tried))
+	c.find(DT, m.Details[stock.Slot].Def, "%s; to stay within 1%% DT must be below %s, unless the model is meant to move in whole steps",
+		moves, expr.Brief(tried))
 }
 
 // largerDT advises one if it makes a long run at least four times shorter.

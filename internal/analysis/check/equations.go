@@ -97,7 +97,8 @@ func (c *checker) graphRanges() {
 		if table.Graph.Kind == draft.Extrapolate {
 			beyond = "goes on in a straight line"
 		}
-		c.find(GraphRange, table.Def, "at time %s the graph of %s is read at %s, outside its points from %s to %s, where it %s; add points if that is not meant",
+		c.find(GraphRange, table.Def,
+			"at time %s the graph of %s is read at %s, outside its points from %s to %s, where it %s; add points if that is not meant",
 			m.Clock.Brief(r.Time()), table.Def.Name, expr.Brief(x), expr.Brief(first), expr.Brief(last), beyond)
 	}
 	_ = m.Each(c.ctx, func(r *plain.Run) error { // the run is known not to fail
@@ -139,7 +140,8 @@ func (c *checker) signs() {
 		ends := [2]string{whole(l.From), whole(l.To)}
 		effect := map[draft.Sign]map[loops.Sign]string{draft.Positive: {loops.Negative: "less"}, draft.Negative: {loops.Positive: "more"}}
 		if gives := effect[drawn[ends]][inRun[ends]]; gives != "" {
-			c.find(Sign, m.Details[m.Named(l.To).Slot].Def, "the arrow from %s to %s is marked %s, but in this run more %[1]s gives %[4]s %[2]s; mend the sign or the equation",
+			c.find(Sign, m.Details[m.Named(l.To).Slot].Def,
+				"the arrow from %s to %s is marked %s, but in this run more %[1]s gives %[4]s %[2]s; mend the sign or the equation",
 				l.From, l.To, drawn[ends], gives)
 			delete(drawn, ends)
 		}
@@ -182,7 +184,8 @@ func (c *checker) extremes() {
 	if isCut {
 		c.tooLong(Extreme)
 	} else if tried > 0 {
-		c.pass(Extreme, "the run stays sound in %s, each with one input at an end of its range or one stock started at 0", message.Count(tried, "trial"))
+		c.pass(Extreme, "the run stays sound in %s, each with one input at an end of its range or one stock started at 0",
+			message.Count(tried, "trial"))
 	}
 }
 

@@ -178,9 +178,11 @@ func (s *solver) describeCulprit(key string, without *solver) Mistake {
 	case !have.isKnown():
 		return Mistake{def, fmt.Sprintf("the equations that use %s do not agree on its units; declare them", def.Name)}
 	case isDeclared:
-		return Mistake{def, fmt.Sprintf("%s is declared in %s, but the rest of the model needs %s; change its units", def.Name, s.spell(have), needs)}
+		return Mistake{def, fmt.Sprintf("%s is declared in %s, but the rest of the model needs %s; change its units",
+			def.Name, s.spell(have), needs)}
 	}
-	return Mistake{def, fmt.Sprintf("%s %s, but the rest of the model needs %s%s", def.Name, s.describe(have), needs, s.hint(def.Eq.Tree, have, want))}
+	return Mistake{def, fmt.Sprintf("%s %s, but the rest of the model needs %s%s",
+		def.Name, s.describe(have), needs, s.hint(def.Eq.Tree, have, want))}
 }
 
 func (s *solver) describeUnlike(n, first, second *expr.Node, a, b unit) string {

@@ -13,8 +13,10 @@ import (
 
 // Each list has the names of one unit. Those of time start with the singular.
 var (
-	dimensionless = []string{"dimensionless", "dmnl", "unitless", "none", "fraction", "ratio", "proportion", "percent", "%", "switch", "radian", "radians"}
-	times         = [][]string{
+	dimensionless = []string{
+		"dimensionless", "dmnl", "unitless", "none", "fraction", "ratio", "proportion", "percent", "%", "switch", "radian", "radians",
+	}
+	times = [][]string{
 		{"nanosecond", "ns"}, {"microsecond", "us"}, {"millisecond", "ms"}, {"second", "s", "sec"}, {"minute", "min"},
 		{"hour", "h", "hr"}, {"day"}, {"week", "wk"}, {"month", "mo"}, {"quarter", "qtr"}, {"year", "yr"},
 	}

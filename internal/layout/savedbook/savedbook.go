@@ -191,7 +191,8 @@ func (b *book) readOutputs(w *Board) {
 			time, i := c.At.Row-names.At.Row-1, c.At.Col-names.At.Col
 			if x := c.Value(); c.Typed() || x != w.Values[time][stock.Slot][i] && expr.Finite(x) {
 				cell := s.Size.Cell(i)
-				w.output(c, Edit{Sheet: table.Name, Slot: stock.Slot, Time: time, Cell: cell, Want: layout.Model + "!" + l.Cell(stock.Slot, time, cell).String()})
+				w.output(c, Edit{Sheet: table.Name, Slot: stock.Slot, Time: time, Cell: cell,
+					Want: layout.Model + "!" + l.Cell(stock.Slot, time, cell).String()})
 			}
 		}
 	}
@@ -199,7 +200,8 @@ func (b *book) readOutputs(w *Board) {
 		measures := s.Model.Of(system.Measure)
 		for c := range summary.Block(times.At.Add(0, 1).Span(s.Generations+1, len(measures))) {
 			v, time := measures[c.At.Col-times.At.Col-1], c.At.Row-times.At.Row
-			w.output(c, Edit{Sheet: summary.Name, Slot: v.Slot, Time: time, Cell: grid.Cell{Row: -1}, Want: l.Measure(v, time, times.At.Add(time, 0))})
+			w.output(c, Edit{Sheet: summary.Name, Slot: v.Slot, Time: time, Cell: grid.Cell{Row: -1},
+				Want: l.Measure(v, time, times.At.Add(time, 0))})
 		}
 	}
 }

@@ -28,7 +28,8 @@ func (b *book) writeAbout(sheet *xlsx.Sheet) {
 		on(layout.Model, b.Cell(b.stock().Slot, 0, b.picked).String())))
 	s.Editing()
 	if b.setup.Edges == grid.Infinite {
-		s.Paragraph(layout.PlaneTerm, "The board is the part of the plane that this run uses. If an edit takes the pattern to its border, the Viewer and the Summary warn of it.")
+		s.Paragraph(layout.PlaneTerm, "The board is the part of the plane that this run uses. "+
+			"If an edit takes the pattern to its border, the Viewer and the Summary warn of it.")
 	}
 	b.aboutSheets(s)
 
