@@ -85,7 +85,7 @@ type Explosion struct {
 	Peak  float64
 }
 
-// Summary counts the findings, as in "1 error and 2 pieces of advice".
+// Summary counts the findings, as in "1 error, 2 pieces of advice".
 func (r *Report) Summary() string {
 	errors := 0
 	for _, f := range r.Findings {
@@ -188,9 +188,18 @@ func Model(ctx context.Context, m *plain.Model, effort Effort) (*Report, error) 
 	return &c.Report, ctx.Err()
 }
 
-// Instability gives only the message of an Unstable finding, or nothing.
+// Instability gives only the message of an Unstable finding, or nothing. Of a
+// large run it tests only the first part, since the whole would double the wait.
 func Instability(ctx context.Context, m *plain.Model) message.Text {
-	c := newChecker(ctx, m, Effort{Terms: ForExport.Terms, Runs: 1})
+	effort := Effort{Terms: ForExport.Terms}
+	c := newChecker(ctx, m, effort)
+	if steps := effort.Terms / 4 / max(c.size, 1); steps < m.Clock.Steps() {
+		first, err := m.Changed(plain.Changes{Stop: new(m.Clock.Time(steps))})
+		if err != nil {
+			return message.Text{}
+		}
+		c = newChecker(ctx, first, effort)
+	}
 	c.stability()
 	return c.Instability
 }

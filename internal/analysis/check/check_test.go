@@ -168,3 +168,11 @@ func TestTheBuiltinModelsHaveNoErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestInstabilityTestsTheFirstPartOfALargeRun(t *testing.T) {
+	for inflow, warns := range map[string]bool{"-1.9 * x": true, "IF TIME > 3900000 THEN 1 - 1.9 * x ELSE 0": false} {
+		if got := Instability(t.Context(), fed(t, "stop = 4000000", inflow)); got.IsZero() == warns {
+			t.Errorf("%s: got %q", inflow, got)
+		}
+	}
+}
