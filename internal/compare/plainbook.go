@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gonum.org/v1/gonum/floats/scalar"
-
 	"github.com/lifesheet/lifesheet/internal/compare/curves"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
@@ -65,26 +63,12 @@ func corrected(m *plain.Model) (*plain.Model, error) {
 
 // checkLegacy refuses a workbook whose formulas have a fault that has since been corrected.
 func checkLegacy(ctx context.Context, old, right *plain.Model) error {
-	r, err := right.Begin()
-	if err != nil {
+	d, err := old.FirstDeparture(ctx, right)
+	if d == nil {
 		return err
 	}
-	vars := right.Variables()
-	return old.Each(ctx, func(saved *plain.Run) error {
-		if saved.Step() > 0 {
-			if err := r.Advance(); err != nil {
-				return err
-			}
-		}
-		for _, v := range vars {
-			got, want := saved.Values[old.Named(v.Name).Slot], r.Values[v.Slot]
-			if !scalar.EqualWithinAbsOrRel(got, want, 1e-9, 1e-9) {
-				return fmt.Errorf("an earlier release wrote its formulas, which give %s for %s at time %s, where the model has %s; export the model again",
-					expr.Brief(got), v.Name, expr.Format(r.Time()), expr.Brief(want))
-			}
-		}
-		return nil
-	})
+	return fmt.Errorf("an earlier release wrote its formulas, which give %s for %s at time %s, where the model has %s; export the model again",
+		expr.Brief(d.Own), d.Variable, expr.Format(d.Time), expr.Brief(d.Other))
 }
 
 func (j job) plainModelSheet(ctx context.Context, book *runfile.PlainWorkbook) (*Result, error) {

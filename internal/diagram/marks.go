@@ -2,7 +2,6 @@ package diagram
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
@@ -22,11 +21,7 @@ type Link struct {
 }
 
 // ends is the key of a link. The elements of an array share one, as they do a symbol.
-func ends(from, to string) [2]string {
-	from, _, _ = strings.Cut(from, "[")
-	to, _, _ = strings.Cut(to, "[")
-	return [2]string{draft.Key(from), draft.Key(to)}
-}
+func ends(from, to string) [2]string { return [2]string{draft.ArrayKey(from), draft.ArrayKey(to)} }
 
 // keepMarks places the author's marks, which so get the first choice of room.
 // Signs go by names, and are kept even if the layout is not the author's.

@@ -1,10 +1,14 @@
 package plain
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats/scalar"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
@@ -113,4 +117,32 @@ func (m *Model) Rebuilt(written *draft.Draft) (*Model, error) {
 		return other, err
 	}
 	return other.WithSeed(int(m.Vars[m.Seed].Values[0]))
+}
+
+// Departure is a value in which two builds of one file differ.
+type Departure struct {
+	Variable         string
+	Time, Own, Other float64
+}
+
+// FirstDeparture runs the model beside another build of its file. It gives nil if they agree.
+func (m *Model) FirstDeparture(ctx context.Context, other *Model) (*Departure, error) {
+	theirs, err := other.Begin()
+	if err != nil {
+		return nil, err
+	}
+	vars := m.Variables()
+	own, err := m.Begin()
+	for ; err == nil; err = cmp.Or(ctx.Err(), own.Advance(), theirs.Advance()) {
+		for _, v := range vars {
+			a, b := own.Values[v.Slot], theirs.Values[cmp.Or(other.Named(v.Name), v).Slot]
+			if !scalar.EqualWithinAbsOrRel(a, b, 1e-9, 1e-9) {
+				return &Departure{v.Name, theirs.Time(), a, b}, nil
+			}
+		}
+		if own.Step() == m.Clock.Steps() {
+			break
+		}
+	}
+	return nil, err
 }

@@ -2,6 +2,7 @@ package request
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -139,21 +140,9 @@ func (s *Saved) readPlain(book *xlsxread.Book) error {
 // noteOtherRun finds where a workbook's formulas part from its model: they keep the meanings
 // of the release that wrote them, and cannot follow every edit.
 func (s *Saved) noteOtherRun(shown, opened *plain.Model) {
-	theirs, err := shown.Begin()
-	ours, ourErr := opened.Begin()
-	vars := shown.Variables()
-	for ; err == nil && ourErr == nil; err, ourErr = theirs.Advance(), ours.Advance() {
-		for _, v := range vars {
-			same := cmp.Or(opened.Named(v.Name), v)
-			if a, b := theirs.Values[v.Slot], ours.Values[same.Slot]; math.Abs(a-b) > 1e-9*max(1, math.Abs(a)) {
-				const note = "the workbook's formulas give %s for %s at time %s, where the model has %s; export it again"
-				s.Notes = append(s.Notes, message.New(note, expr.Brief(a), v.Name, expr.Brief(ours.Time()), expr.Brief(b)))
-				return
-			}
-		}
-		if theirs.Step() == shown.Clock.Steps() {
-			return
-		}
+	if d, _ := shown.FirstDeparture(context.Background(), opened); d != nil { // a run that fails is reported when it is made
+		const note = "the workbook's formulas give %s for %s at time %s, where the model has %s; export it again"
+		s.Notes = append(s.Notes, message.New(note, expr.Brief(d.Own), d.Variable, expr.Brief(d.Time), expr.Brief(d.Other)))
 	}
 }
 

@@ -207,10 +207,12 @@ func Instability(ctx context.Context, m *plain.Model) message.Text {
 func (c *checker) unitsSpoilStocks() bool {
 	m, wrong := c.model, map[string]bool{}
 	for _, f := range c.Findings {
-		wrong[whole(f.Variable)] = wrong[whole(f.Variable)] || f.Kind == Units
+		if f.Kind == Units {
+			wrong[draft.ArrayKey(f.Variable)] = true
+		}
 	}
 	reads := func(slot int) []int { return system.Reads(cmp.Or(m.Vars[slot].Next, m.Vars[slot].Eq, expr.Num(0))) }
-	return system.Finds(authorsStocks(m), reads, func(slot int) bool { return wrong[whole(m.Vars[slot].Name)] })
+	return system.Finds(authorsStocks(m), reads, func(slot int) bool { return wrong[draft.ArrayKey(m.Vars[slot].Name)] })
 }
 
 // find adds a finding on a definition, or for nil on the whole model.

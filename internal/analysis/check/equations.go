@@ -15,12 +15,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// whole gives the key of a variable, or of the array that it is an element of.
-func whole(name string) string {
-	name, _, _ = strings.Cut(name, "[")
-	return draft.Key(name)
-}
-
 // unused goes by the equations as they are written, so that an array counts as one.
 func (c *checker) unused() {
 	m, d := c.model, c.model.Draft
@@ -31,21 +25,21 @@ func (c *checker) unused() {
 		}
 		for _, eq := range def.Equations() {
 			for n := range eq.Tree.All() {
-				read[whole(n.Name)] = true
+				read[draft.ArrayKey(n.Name)] = true
 			}
 		}
 		for _, flow := range slices.Concat(def.Inflows, def.Outflows) {
-			read[whole(flow)] = true
+			read[draft.ArrayKey(flow)] = true
 		}
 	}
 	for _, chart := range d.Charts {
 		for _, name := range chart.Variables {
-			read[whole(name)] = true
+			read[draft.ArrayKey(name)] = true
 		}
 	}
 	for _, v := range m.Of(system.Constant, system.Table) {
-		if def := m.Details[v.Slot].Def; !v.Implied && def != nil && !read[whole(v.Name)] {
-			read[whole(v.Name)] = true
+		if def := m.Details[v.Slot].Def; !v.Implied && def != nil && !read[draft.ArrayKey(v.Name)] {
+			read[draft.ArrayKey(v.Name)] = true
 			c.find(Unused, def.Written, "no equation reads %s, so changing it changes nothing; use it, or delete it", def.Written.Name)
 		}
 	}
@@ -89,10 +83,11 @@ func (c *checker) graphRanges() {
 		table := m.Details[args[0].Slot]
 		x, err := r.Eval(args[1])
 		first, last := table.Graph.X[0], table.Graph.X[len(table.Graph.X)-1]
-		if margin := 1e-6 * (last - first); err != nil || first-margin <= x && x <= last+margin || found[whole(table.Def.Name)] {
+		key, margin := draft.ArrayKey(table.Def.Name), 1e-6*(last-first)
+		if err != nil || first-margin <= x && x <= last+margin || found[key] {
 			return
 		}
-		found[whole(table.Def.Name)] = true
+		found[key] = true
 		beyond := "keeps its end value"
 		if table.Graph.Kind == draft.Extrapolate {
 			beyond = "goes on in a straight line"
@@ -117,7 +112,7 @@ func (c *checker) signs() {
 	for _, view := range m.Draft.Views {
 		for _, a := range view.Arrows {
 			if a.Sign != "" {
-				drawn[[2]string{whole(view.Items[a.From].Name), whole(view.Items[a.To].Name)}] = a.Sign
+				drawn[[2]string{draft.ArrayKey(view.Items[a.From].Name), draft.ArrayKey(view.Items[a.To].Name)}] = a.Sign
 			}
 		}
 	}
@@ -134,10 +129,10 @@ func (c *checker) signs() {
 	}
 	inRun := map[[2]string]loops.Sign{}
 	for _, l := range r.Links {
-		inRun[[2]string{whole(l.From), whole(l.To)}] |= l.Sign
+		inRun[[2]string{draft.ArrayKey(l.From), draft.ArrayKey(l.To)}] |= l.Sign
 	}
 	for _, l := range r.Links {
-		ends := [2]string{whole(l.From), whole(l.To)}
+		ends := [2]string{draft.ArrayKey(l.From), draft.ArrayKey(l.To)}
 		effect := map[draft.Sign]map[loops.Sign]string{draft.Positive: {loops.Negative: "less"}, draft.Negative: {loops.Positive: "more"}}
 		if gives := effect[drawn[ends]][inRun[ends]]; gives != "" {
 			c.find(Sign, m.Details[m.Named(l.To).Slot].Def,

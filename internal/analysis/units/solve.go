@@ -144,8 +144,7 @@ func (s *solver) stock(def *draft.Def) {
 		s.equation(c.InflowLimit.Tree, rate, "inflow limit")
 	}
 	for _, name := range slices.Concat(def.Inflows, def.Outflows) {
-		name, _, _ = strings.Cut(name, "[")
-		key := draft.Key(name)
+		key := draft.ArrayKey(name)
 		if s.named[key] == nil || s.isMixed[key] {
 			continue
 		}

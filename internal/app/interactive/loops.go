@@ -59,7 +59,7 @@ func (p *plainModel) findLoops(ctx context.Context, progress func(done, total in
 // feedbackAt gives nil if the run fails. It also gives the path of the loop that has a key.
 func (p *plainModel) feedbackAt(step int, key string) (f *Feedback, lit []string) {
 	r := p.loops
-	if r == nil && loops.Work(p.Model) > quickLoops {
+	if r == nil && p.loopsAreSlow {
 		return &Feedback{Slow: true}, nil
 	} else if r == nil {
 		return nil, nil

@@ -53,6 +53,8 @@ type plainModel struct {
 	// loops is nil until they are found, and the diagram then gets their marks.
 	loops   *loops.Result
 	diagram *diagram.Diagram
+	// loopsAreSlow says that they wait until they are asked for.
+	loopsAreSlow bool
 	// run is kept, so that playing does not start over for each frame. before has the values of its last step but one.
 	run    *plain.Run
 	before []float64
@@ -71,7 +73,7 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	if len(c.Set) > 0 {
 		p.recording = newRecording(moved)
 	}
-	if loops.Work(moved) <= quickLoops {
+	if p.loopsAreSlow = loops.Work(moved) > quickLoops; !p.loopsAreSlow {
 		_ = p.findLoops(ctx, nil) // the charts report a run that fails
 	}
 	s.shown = p

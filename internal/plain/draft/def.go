@@ -158,3 +158,9 @@ func Key(name string) string {
 	}
 	return k
 }
+
+// ArrayKey is Key, but for an element it gives the key of its array.
+func ArrayKey(name string) string {
+	name, _, _ = strings.Cut(name, "[")
+	return Key(name)
+}
