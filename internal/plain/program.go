@@ -17,6 +17,7 @@ import (
 type program struct {
 	state     *Run
 	registers []float64
+	once      []batch // what never changes, in the order in which it was calculated
 	batches   []batch
 	stocks    []instruction // from the register of each stock's next value to its own
 	pasts     []*past
@@ -132,7 +133,8 @@ func (c *compiler) emit(n *expr.Node, to int32) {
 	}
 	next := instruction{to, in[0], in[1], in[2]}
 	if level == 0 {
-		c.execute(op, []instruction{next})
+		c.once = append(c.once, batch{op: op, instructions: []instruction{next}})
+		c.execute(op, c.once[len(c.once)-1].instructions)
 		return
 	}
 	c.levels[to] = level + 1
@@ -158,8 +160,14 @@ func (p *program) run() {
 	}
 }
 
-// execute adds x*0, which is NaN unless x is finite, wherever an operation
-// could hide the failure of its operand x.
+// An operation adds x*0, which is NaN unless x is finite, wherever it could hide
+// the failure of its operand x.
+
+func divide(a, b float64) float64              { return a/b + b*0 }
+func lesser(a, b float64) float64              { return min(a, b) + (a*0 + b*0) }
+func greater(a, b float64) float64             { return max(a, b) + (a*0 + b*0) }
+func compute(op expr.Op, a, b float64) float64 { return expr.Compute(op, a, b) + (a*0 + b*0) }
+
 func (p *program) execute(op expr.Op, instructions []instruction) {
 	r := p.registers
 	switch op {
@@ -172,11 +180,11 @@ func (p *program) execute(op expr.Op, instructions []instruction) {
 	case expr.Mul:
 		each(r, instructions, func(a, b float64) float64 { return a * b })
 	case expr.Div:
-		each(r, instructions, func(a, b float64) float64 { return a/b + b*0 })
+		each(r, instructions, divide)
 	case expr.Min:
-		each(r, instructions, func(a, b float64) float64 { return min(a, b) + (a*0 + b*0) })
+		each(r, instructions, lesser)
 	case expr.Max:
-		each(r, instructions, func(a, b float64) float64 { return max(a, b) + (a*0 + b*0) })
+		each(r, instructions, greater)
 	case expr.If:
 		for _, in := range instructions {
 			chosen := in.b
@@ -194,7 +202,7 @@ func (p *program) execute(op expr.Op, instructions []instruction) {
 			r[in.to] = p.state.pasts[int(in.a)].earlier(p.state.step, r[in.b], r[in.c])
 		}
 	default:
-		each(r, instructions, func(a, b float64) float64 { return expr.Compute(op, a, b) + (a*0 + b*0) })
+		each(r, instructions, func(a, b float64) float64 { return compute(op, a, b) })
 	}
 	if p.adjust != nil {
 		p.adjustResults(op, instructions)
