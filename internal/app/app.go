@@ -49,6 +49,7 @@ type App struct {
 const (
 	DefaultGenerations = request.DefaultGenerations
 	DefaultRuns        = sweep.DefaultRuns
+	DefaultStudyRuns   = sweep.DefaultStudyRuns
 )
 
 // Generations gives the value of model.Options.Generations for a run that ends

@@ -71,7 +71,7 @@ func TestModelJobsRunInMemory(t *testing.T) {
 		t.Errorf("inspect wrote:\n%s", &p.out)
 	}
 	job := app.SweepJob{Model: chosen, Output: app.Output{Path: "sweep.xlsx"}}
-	job.Vary, job.Runs = []string{"BIRTH#=2:3:1"}, 2
+	job.Vary, job.Runs = []string{"BIRTH#=2:3:1"}, new(2)
 	must(t, p.Sweep(ctx, job))
 
 	if got, _ := fs.Glob(&p.store, "*.*"); !slices.Equal(got, []string{"life.csv", "life.xlsx", "report.xlsx", "sweep.xlsx"}) {

@@ -78,7 +78,7 @@ func TestAwkwardTextsGiveWellFormedXML(t *testing.T) {
 			for _, name := range []string{"m.xlsx", "m.svg", "m.stmx"} {
 				must(t, p.Export(t.Context(), app.ExportJob{Model: m, Output: app.Output{Path: name}}))
 			}
-			vary := sweep.Options{Vary: []string{"k=1,2"}, Runs: 1}
+			vary := sweep.Options{Vary: []string{"k=1,2"}, Runs: new(1)}
 			must(t, p.Sweep(t.Context(), app.SweepJob{Model: m, Options: vary, Output: app.Output{Path: "sweep.xlsx"}}))
 
 			for _, name := range []string{"m.xlsx", "sweep.xlsx", "m.svg", "m.stmx"} {

@@ -158,7 +158,7 @@ func (p *page) checkEdit(t *testing.T, before, after sample) bool {
 	delete(set.Constants, varied)
 	set.DT = nil
 	sweepOf := func(o model.Options) string {
-		job := app.SweepJob{Model: o, Options: sweep.Options{Vary: vary, Runs: 2, OverTime: "x"}}
+		job := app.SweepJob{Model: o, Options: sweep.Options{Vary: vary, Runs: new(2), OverTime: "x"}}
 		return p.output(func() error { return p.Sweep(ctx, job) })
 	}
 	want = sweepOf(model.Options{Model: "after"})

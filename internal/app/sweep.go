@@ -24,8 +24,11 @@ type SweepJob struct {
 // Sweep repeats a model over constants and seeds, and writes CSV, a workbook or a chart.
 func (a App) Sweep(ctx context.Context, j SweepJob) error {
 	ending := j.Output.Extension()
-	if ending != "" && ending != "csv" && ending != "xlsx" && (ending != "png" || j.OverTime == "") {
-		return message.Errorf("sweep does not write .%s files; end the name with .csv or .xlsx, or with .png for %s", ending, message.OverTime)
+	if ending != "" && ending != "csv" && ending != "xlsx" && (ending != "png" || j.OverTime == "" && !j.IsStudy()) {
+		return message.Errorf("sweep does not write .%s files; end the name with .csv or .xlsx, or with .png for %s or %s", ending, message.OverTime, message.Uncertain)
+	}
+	if j.IsStudy() {
+		return a.study(ctx, j)
 	}
 	plan, err := sweep.New(ctx, a.request(j.Model), j.Options)
 	if err != nil {
@@ -48,6 +51,41 @@ func (a App) Sweep(ctx context.Context, j SweepJob) error {
 			return curvesOf(result).WritePNG(w)
 		}
 		return result.CSV(w)
+	})
+}
+
+func (a App) study(ctx context.Context, j SweepJob) error {
+	ending := j.Output.Extension()
+	forCharts := ending == "xlsx" || ending == "png"
+	if !forCharts && j.OverTime != "" && len(j.Variables) > 0 {
+		return message.Errorf("CSV holds either %s or %s; use one, or write a workbook, which holds both", message.OverTime, message.Variable)
+	}
+	study, err := sweep.NewStudy(ctx, a.request(j.Model), j.Options)
+	if err != nil {
+		return err
+	}
+	return a.write(ctx, j.Output, false, func(w io.Writer) error {
+		a.note(study.Notes...)
+		update, finish := a.Progress("runs")
+		sample, err := study.Run(ctx, runtime.GOMAXPROCS(0), forCharts, update)
+		finish()
+		if err != nil {
+			return err
+		}
+		a.note(sample.Notes...)
+		switch ending {
+		case "xlsx":
+			return sweepbook.WriteStudy(ctx, w, sample)
+		case "png":
+			const mostOutcomes = 4
+			spreads, leftOut := sample.Charts(mostOutcomes)
+			paragraphs := []string{sample.Method(), sample.Fixed(), leftOut}
+			if sample.Notes != nil {
+				paragraphs = append(paragraphs, sample.Notes[0].String()+".")
+			}
+			return picture.Spreads(w, sample.Title(), paragraphs, spreads)
+		}
+		return sample.CSV(w)
 	})
 }
 

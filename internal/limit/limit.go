@@ -105,7 +105,7 @@ const (
 // Limits on a sweep.
 const (
 	// SweepPoints counts the values of one constant, or the pairs of two.
-	SweepPoints = 10_000
+	SweepPoints = 100_000
 	// SweepRuns counts the runs at one point.
 	SweepRuns = 100_000
 	// SweepTotal counts the runs at all points together.
@@ -116,6 +116,8 @@ const (
 	SweepCurves = 100
 	// SweepCurveValues bounds its times, times its curves or its runs at one point.
 	SweepCurveValues = 1_000_000
+	// StudyValues bounds the runs of a sweep of uncertain inputs, times its inputs and outcomes.
+	StudyValues = 10_000_000
 )
 
 // GIFPixels bounds the pixels of an animation, all frames together, and so
@@ -210,6 +212,8 @@ const (
 	GraphPoints = 20_000
 	// DelayOrder counts the stages of one smooth or material delay.
 	DelayOrder = 1_000
+	// Scenarios counts its scenarios.
+	Scenarios = 6
 	// Steps counts the steps of a run.
 	Steps = 10_000_000
 	// ConveyorSteps counts them for a conveyor whose transit time changes.

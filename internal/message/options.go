@@ -46,6 +46,10 @@ var (
 	BurnIn   = Option{Name: "burn-in"}
 	OverTime = Option{Name: "over-time"}
 
+	Uncertain   = Option{Name: "uncertain"}
+	Percentiles = Option{Name: "percentiles"}
+	Scenario    = Option{Name: "scenario"}
+
 	Task       = Option{Name: "task"}
 	IDColumn   = Option{Name: "id-column"}
 	NameColumn = Option{Name: "name-column"}

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	chartsTop               = 76
+	settingsY, chartsTop    = 56, 76
 	mostCharts              = 6
 	chartWidth, chartHeight = 640, 420
 )
@@ -45,7 +45,7 @@ type chartPage struct {
 	name       func(slot int) string
 	text, bold *typeface
 	lines      []line
-	inks       [len(palette.Variables)]string // by style
+	inks       []string // by style
 }
 
 // Charts writes a PNG of a plain model over time: of these variables, or of
@@ -85,10 +85,10 @@ func Charts(ctx context.Context, w io.Writer, m *plain.Model, vars []*system.Var
 
 func newChartPage(width, height int, title, settings string) *chartPage {
 	p := &chartPage{canvas: newCanvas(width+margin, chartsTop+height), text: newTypeface(goregular.TTF, 14), bold: newTypeface(gobold.TTF, 16)}
-	p.inks = palette.Variables
+	p.inks = palette.Variables[:]
 	large := newTypeface(gobold.TTF, 22)
 	p.write(large, margin, 30, palette.Navy, large.clip(title, width-margin))
-	p.write(p.text, margin, 56, palette.Muted, p.text.clip(settings, width-margin))
+	p.write(p.text, margin, settingsY, palette.Muted, p.text.clip(settings, width-margin))
 	return p
 }
 
@@ -108,7 +108,7 @@ func (c Curves) WritePNG(w io.Writer) error {
 	if len(c.Times) == 1 {
 		p.times.High++
 	}
-	p.inks = palette.Loops
+	p.inks = palette.Loops[:]
 	p.name = func(line int) string { return c.Names[line] }
 	one, points := chart.Chart{Title: c.Heading, Units: c.YTitle}, map[int][]draft.Point{}
 	var extents []chart.Extent
@@ -123,18 +123,33 @@ func (c Curves) WritePNG(w io.Writer) error {
 }
 
 func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent, curves map[int][]draft.Point) {
-	p.write(p.bold, box.Min.X, box.Min.Y+14, palette.Ink, p.bold.clip(c.Title, box.Dx()))
-	y := p.drawLegend(box.Add(image.Pt(0, 40)), c) + 26
-	p.write(p.text, box.Min.X, y, palette.Muted, p.text.clip(c.Units, box.Dx()))
+	p.heading(box, c.Title)
+	box.Min.Y = p.drawLegend(box.Add(image.Pt(0, 40)), c) + 26
+	place := p.drawAxes(box, p.axis, c.Units, p.times, extent)
+	for i, slot := range c.Slots {
+		l := line{style: i}
+		for _, at := range curves[slot] {
+			l.points = append(l.points, place(at))
+		}
+		p.lines = append(p.lines, l)
+	}
+}
 
-	times, ticks, labelWidth := p.times, extent.Ticks(5), 0
+func (p *chartPage) heading(box image.Rectangle, title string) {
+	p.write(p.bold, box.Min.X, box.Min.Y+14, palette.Ink, p.bold.clip(title, box.Dx()))
+}
+
+// drawAxes fills a box, and gives the function that turns a point into pixels.
+func (p *chartPage) drawAxes(box image.Rectangle, title, units string, across, extent chart.Extent) func(draft.Point) draft.Point {
+	p.write(p.text, box.Min.X, box.Min.Y, palette.Muted, p.text.clip(units, box.Dx()))
+	ticks, labelWidth := extent.Ticks(5), 0
 	for _, tick := range ticks {
 		labelWidth = max(labelWidth, p.text.width(expr.Format(tick)))
 	}
-	plot := image.Rect(box.Min.X+labelWidth+8, y+20, box.Max.X-14, box.Max.Y-64)
+	plot := image.Rect(box.Min.X+labelWidth+8, box.Min.Y+20, box.Max.X-14, box.Max.Y-64)
 	place := func(at draft.Point) draft.Point {
 		return draft.Point{
-			X: float64(plot.Min.X) + float64(plot.Dx())*(at.X-times.Low)/(times.High-times.Low),
+			X: float64(plot.Min.X) + float64(plot.Dx())*(at.X-across.Low)/(across.High-across.Low),
 			Y: float64(plot.Max.Y) - float64(plot.Dy())*(at.Y-ticks[0])/(ticks[len(ticks)-1]-ticks[0]),
 		}
 	}
@@ -143,21 +158,15 @@ func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent
 		p.fill(image.Rect(plot.Min.X, y, plot.Max.X, y+1), palette.Line)
 		p.write(p.text, plot.Min.X-8-p.text.width(label), y, palette.Muted, label)
 	}
-	for _, tick := range times.Ticks(6) {
-		if x, label := int(place(draft.Point{X: tick}).X), expr.Format(tick); tick >= times.Low && tick <= times.High {
+	for _, tick := range across.Ticks(6) {
+		if x, label := int(place(draft.Point{X: tick}).X), expr.Format(tick); tick >= across.Low && tick <= across.High {
 			p.fill(image.Rect(x, plot.Max.Y, x+1, plot.Max.Y+5), palette.Muted)
 			p.write(p.text, x-p.text.width(label)/2, plot.Max.Y+16, palette.Muted, label)
 		}
 	}
-	axis := p.text.clip(p.axis, plot.Dx())
+	axis := p.text.clip(title, plot.Dx())
 	p.write(p.text, plot.Min.X+(plot.Dx()-p.text.width(axis))/2, plot.Max.Y+38, palette.Muted, axis)
-	for i, slot := range c.Slots {
-		l := line{style: i}
-		for _, at := range curves[slot] {
-			l.points = append(l.points, place(at))
-		}
-		p.lines = append(p.lines, l)
-	}
+	return place
 }
 
 // drawLegend flows the names from the box's top left, and gives the y of the last.

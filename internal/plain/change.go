@@ -50,6 +50,18 @@ func (m *Model) With(name string, value float64) (*Model, error) {
 	return m.Changed(Changes{Inputs: map[string]float64{name: value}})
 }
 
+// WithSettings is With for several inputs, of which one may be DT.
+func (m *Model) WithSettings(settings map[string]float64) (*Model, error) {
+	c := Changes{Inputs: maps.Clone(settings)}
+	for name, value := range settings {
+		if m.IsDT(name) {
+			c.DT = &value
+			delete(c.Inputs, name)
+		}
+	}
+	return m.Changed(c)
+}
+
 // WithClock builds the model again with other times or another method. The
 // file's own variables keep their slots.
 func (m *Model) WithClock(c draft.Clock) (*Model, error) {
@@ -144,11 +156,8 @@ func (m *Model) setInput(name string, value float64, anyValue bool) (slot int, e
 	}
 	m.setValue(v.Slot, value)
 	v = m.Vars[v.Slot]
-	if def := m.Details[v.Slot].Def; def != nil && def.OnlySlider && expr.Finite(value) {
-		v.Min, v.Max = min(v.Min, value), max(v.Max, value)
-		if startsUnsigned(def) {
-			v.Min = max(v.Min, 0)
-		}
+	if least, most := m.Settable(v); expr.Finite(value) {
+		v.Min, v.Max = max(least, min(v.Min, value)), min(most, max(v.Max, value))
 	}
 	if anyValue {
 		return v.Slot, nil

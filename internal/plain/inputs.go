@@ -3,6 +3,7 @@ package plain
 import (
 	"fmt"
 	"iter"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -97,4 +98,34 @@ func (m *Model) InputValue(name string) (string, float64, error) {
 		return "", 0, err
 	}
 	return v.Name, v.Values[0], nil
+}
+
+// Settable gives the least and the most that an Input may be set to, which may lie past its slider.
+func (m *Model) Settable(input *system.Var) (least, most float64) {
+	switch def := m.Details[input.Slot].Def; {
+	case def == nil || !def.OnlySlider:
+		return input.Min, input.Max
+	case startsUnsigned(def):
+		return 0, math.Inf(1)
+	}
+	return math.Inf(-1), math.Inf(1)
+}
+
+// DTName is what Setting calls DT.
+const DTName = "DT"
+
+// IsDT reports whether a name is that of DT, and of no variable.
+func (m *Model) IsDT(name string) bool {
+	key := draft.Key(name)
+	return m.Named(name) == nil && (key == DTName || key == "TIME_STEP" && m.Draft.Dialect == draft.Vensim)
+}
+
+// Setting is InputValue for what WithSettings can set.
+func (m *Model) Setting(name string) (string, float64, error) {
+	if m.IsDT(name) && m.Named(DTName) == nil {
+		return DTName, m.Clock.DT, nil
+	} else if m.IsDT(name) {
+		return "TIME STEP", m.Clock.DT, nil
+	}
+	return m.InputValue(name)
 }

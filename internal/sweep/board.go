@@ -210,7 +210,16 @@ func (b *boardModel) setup(ctx context.Context, point, seed int, startOnly bool)
 	return s, s.Check()
 }
 
-func (b *boardModel) run(ctx context.Context, point, seed int) (o outcome, err error) {
+func (b *boardModel) run(ctx context.Context, first int, outcomes []outcome) []error {
+	errs := make([]error, len(outcomes))
+	for i := range outcomes {
+		point, seed := b.plan.locate(first + i)
+		outcomes[i], errs[i] = b.runOne(ctx, point, seed)
+	}
+	return errs
+}
+
+func (b *boardModel) runOne(ctx context.Context, point, seed int) (o outcome, err error) {
 	s, err := b.setup(ctx, point, seed, false)
 	if err != nil {
 		return o, err

@@ -10,6 +10,7 @@ import (
 
 // Header names the columns of the results. Over time, they are the time, each
 // point's curve, and then the two ends of each curve's intervals, if it has any.
+// Any percentiles come after all these.
 func (p *Plan) Header() (names []string) {
 	if p.OverTime() {
 		names = []string{p.timeWord}
@@ -19,17 +20,28 @@ func (p *Plan) Header() (names []string) {
 		for point := 0; point < p.Points() && p.HasIntervals(); point++ {
 			names = append(names, p.Describe(point)+" low", p.Describe(point)+" high")
 		}
+		for point := range p.Points() {
+			names = append(names, p.percentileHeader(p.Describe(point)+" ")...)
+		}
 		return names
 	}
-	for _, a := range p.Axes {
-		names = append(names, a.Name)
-	}
+	names = p.axisNames()
 	for _, v := range p.Measures {
 		if p.Single {
 			names = append(names, v.Name)
 		} else {
 			names = append(names, v.Name+"_mean", v.Name+"_low", v.Name+"_high")
 		}
+	}
+	for _, v := range p.Measures {
+		names = append(names, p.percentileHeader(v.Name+"_")...)
+	}
+	return names
+}
+
+func (p *Plan) percentileHeader(prefix string) (names []string) {
+	for i := 0; i < len(PercentileNames) && p.HasPercentiles(); i++ {
+		names = append(names, prefix+PercentileNames[i])
 	}
 	return names
 }
@@ -51,6 +63,9 @@ func (r *Result) TimeRow(i int) []float64 {
 	}
 	for point := 0; point < r.Points() && r.HasIntervals(); point++ {
 		row = append(row, r.Estimates[point][i].Low, r.Estimates[point][i].High)
+	}
+	for _, curve := range r.Estimates {
+		row = append(row, curve[i].Percentiles...)
 	}
 	return row
 }
@@ -82,6 +97,9 @@ func (r *Result) CSV(w io.Writer) error {
 			default:
 				fields = append(fields, expr.Format(e.Mean), "", "")
 			}
+		}
+		for _, e := range r.Estimates[point] {
+			fields = append(fields, formatAll(e.Percentiles...)...)
 		}
 		rows = append(rows, fields)
 	}

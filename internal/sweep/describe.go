@@ -15,21 +15,14 @@ import (
 
 // Title names the model and what is varied.
 func (p *Plan) Title() string {
-	var names []string
-	for _, a := range p.Axes {
-		names = append(names, a.Name)
-	}
-	return p.title + ": varying " + message.List(names, "and")
+	return p.title + ": varying " + message.List(p.axisNames(), "and")
 }
 
 // Method says in sentences what the numbers are.
 func (p *Plan) Method() string {
-	text, item := fmt.Sprintf("Each value is taken at %s %s. ", p.timeWord, expr.Format(p.last)), "point"
-	interval := ", and its bar is the 95% confidence interval of that mean."
+	text, item := p.when(), "point"
 	if p.OverTime() {
-		text, item, interval = "", "curve", ". The table has the 95% confidence intervals."
-	} else if burnIn := p.options.BurnIn; burnIn != nil {
-		text = fmt.Sprintf("Each value is averaged over the %ss after %s, up to %s. ", p.timeWord, expr.Format(*burnIn), expr.Format(p.last))
+		text, item = "", "curve"
 	}
 	switch {
 	case !p.random:
@@ -37,7 +30,40 @@ func (p *Plan) Method() string {
 	case p.runs == 1:
 		return text + fmt.Sprintf("Each %s is one run, with seed %d, which gives no confidence interval.", item, p.seed)
 	}
-	return text + fmt.Sprintf("Each %s is the mean of %s runs, with seeds %d to %d%s", item, message.Number(p.runs), p.seed, p.seed+p.runs-1, interval)
+	middle, band := "mean", ", and its bar is the 95% confidence interval of that mean. Single runs vary far more widely."
+	switch {
+	case p.OverTime() && p.HasPercentiles():
+		band = ". In the table, low and high are the 95% confidence interval of that mean, and p5 to p95 the percentiles of the runs."
+	case p.OverTime():
+		band = ". In the table, low and high are the 95% confidence interval of that mean. Single runs vary far more widely."
+	case p.HasPercentiles():
+		middle, band = "median", ", and its bar holds 90% of them. In the table, low and high are the 95% confidence interval of the mean."
+	}
+	return text + fmt.Sprintf("Each %s is the %s of %s runs, with seeds %d to %d%s", item, middle, message.Number(p.runs), p.seed, p.seed+p.runs-1, band)
+}
+
+// when says which times the measures are of, and ends with a space.
+func (p *Plan) when() string {
+	text, span := fmt.Sprintf("Each value is taken at %s %s", p.timeWord, expr.Format(p.last)), "the whole run"
+	if burnIn := p.options.BurnIn; burnIn != nil {
+		text = fmt.Sprintf("Each value is averaged over the %ss after %s, up to %s", p.timeWord, expr.Format(*burnIn), expr.Format(p.last))
+		span = "the run from time " + expr.Format(*burnIn)
+	}
+	if len(p.summaries) > 0 {
+		text += ", but a peak, a least value or a total is of " + span
+	}
+	return text + ". "
+}
+
+// XTitle gives the title of a chart's axis for the first constant. It also says what the bars are.
+func (p *Plan) XTitle() string {
+	switch {
+	case p.HasPercentiles():
+		return p.Axes[0].Name + " (bars: 90% of the runs)"
+	case p.HasIntervals():
+		return p.Axes[0].Name + " (bars: 95% confidence interval of the mean)"
+	}
+	return p.Axes[0].Name
 }
 
 // Fixed lists what all runs share.
@@ -53,7 +79,10 @@ func (p *Plan) Fixed() string {
 // YTitle gives the title of a chart's axis for a measure.
 func (p *Plan) YTitle(v *system.Var) string {
 	title := cmp.Or(v.Units, v.Label)
-	if p.HasIntervals() || p.options.BurnIn != nil {
+	switch {
+	case p.HasPercentiles() && !p.OverTime():
+		return "median " + title
+	case p.HasIntervals() || p.options.BurnIn != nil && p.summaries[v.Name] == final:
 		return "mean " + title
 	}
 	return title
@@ -70,19 +99,19 @@ func Spread(n, most int) []int {
 
 // Arguments gives those of the command that writes the sweep as a workbook.
 func (p *Plan) Arguments() []string {
-	words := []string{"sweep"}
+	words := append([]string{"sweep"}, p.sharedFlags()...)
 	add := func(flag message.Option, value string) { words = append(words, flag.String(), value) }
-	for pair := range slices.Chunk(p.flags, 2) {
-		// The base run may have a value for a varied constant, which the command must not set.
-		if name, _, _ := strings.Cut(pair[1], "="); pair[0] != message.Set.String() || !p.varies(name) {
-			words = append(words, pair...)
-		}
+	for i := 0; i < len(p.Axes) && !p.options.IsStudy(); i++ {
+		add(message.Vary, p.Axes[i].Name+"="+p.Axes[i].steps)
 	}
-	for _, a := range p.Axes {
-		add(message.Vary, a.Name+"="+a.steps)
+	for _, text := range p.options.Uncertain {
+		add(message.Uncertain, text)
 	}
-	if p.random {
+	if p.random || p.options.IsStudy() {
 		add(message.Runs, strconv.Itoa(p.runs))
+	}
+	if p.HasPercentiles() {
+		words = append(words, message.Percentiles.String())
 	}
 	if burnIn := p.options.BurnIn; burnIn != nil {
 		add(message.BurnIn, expr.Format(*burnIn))
@@ -94,5 +123,15 @@ func (p *Plan) Arguments() []string {
 		add(message.OverTime, p.Measures[0].Name)
 	}
 	add(message.Output, "sweep.xlsx")
+	return words
+}
+
+// sharedFlags leaves out any value that the base run has for a varied constant.
+func (p *Plan) sharedFlags() (words []string) {
+	for pair := range slices.Chunk(p.flags, 2) {
+		if name, _, _ := strings.Cut(pair[1], "="); pair[0] != message.Set.String() || !p.varies(name) {
+			words = append(words, pair...)
+		}
+	}
 	return words
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 )
@@ -17,6 +19,32 @@ const upperTail = 0.975
 type Estimate struct {
 	Mean, Low, High float64
 	Bounded         bool
+	// Percentiles are those of the runs, if they were asked for.
+	Percentiles []float64
+}
+
+// PercentileNames head the columns of the percentiles that are given.
+var PercentileNames = []string{"p5", "p25", "p50", "p75", "p95"}
+
+// The places among them of the middle, and of the ends that hold 90% of the runs.
+const (
+	P5  = 0
+	P50 = 2
+	P95 = 4
+)
+
+// percentiles sorts a sample. It goes between two runs as a spreadsheet's PERCENTILE does.
+func percentiles(sample []float64) (values []float64) {
+	slices.Sort(sample)
+	for _, p := range []float64{0.05, 0.25, 0.5, 0.75, 0.95} {
+		values = append(values, Round(stat.Quantile(p, stat.Linear, sample, nil)))
+	}
+	return values
+}
+
+// meanOf does without gonum, whose sums depend on the processor and on where the slice lies in memory.
+func meanOf(sample []float64) float64 {
+	return min(max(sim.Sum(sample)/float64(len(sample)), slices.Min(sample)), slices.Max(sample))
 }
 
 // Round rounds to 13 digits, which drops the rounding errors of binary arithmetic.
@@ -29,9 +57,7 @@ func Round(x float64) float64 {
 // of what is possible. For a yes-or-no measure that would shrink to a point when
 // all runs agree, so such a measure gets Wilson's score interval instead.
 func estimateMean(sample []float64, possible bounds) Estimate {
-	// gonum's sums depend on the processor and on where the slice lies in memory.
-	n := float64(len(sample))
-	mean := min(max(sim.Sum(sample)/n, slices.Min(sample)), slices.Max(sample))
+	n, mean := float64(len(sample)), meanOf(sample)
 	if len(sample) == 1 {
 		return Estimate{Mean: mean}
 	}
@@ -39,7 +65,7 @@ func estimateMean(sample []float64, possible bounds) Estimate {
 		z := mathext.NormalQuantile(upperTail)
 		k := z * z / n
 		center, margin := (mean+k/2)/(1+k), z*math.Sqrt((float64(mean*(1-mean))+k/4)/n)/(1+k)
-		e := Estimate{mean, center - margin, center + margin, true}
+		e := Estimate{Mean: mean, Low: center - margin, High: center + margin, Bounded: true}
 		switch mean { // the formula gives these ends only to within a rounding error
 		case 0:
 			e.Low = 0
@@ -52,16 +78,9 @@ func estimateMean(sample []float64, possible bounds) Estimate {
 	for _, x := range sample {
 		squares += float64((x - mean) * (x - mean))
 	}
-	margin := float64(studentQuantile(n-1, upperTail) * math.Sqrt(squares/(n-1)/n))
+	margin := float64(distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(upperTail) * math.Sqrt(squares/(n-1)/n))
 	if slices.Min(sample) < possible.low || slices.Max(sample) > possible.high { // a stock has passed its min or max
 		possible = unbounded
 	}
-	return Estimate{mean, max(mean-margin, possible.low), min(mean+margin, possible.high), true}
-}
-
-// studentQuantile inverts Student's distribution, for a p above 0.5. gonum's
-// distuv does too, but would add all of its linear algebra to the page.
-func studentQuantile(freedom, p float64) float64 {
-	x := mathext.InvRegIncBeta(freedom/2, 0.5, 2*(1-p))
-	return math.Sqrt(freedom * (1 - x) / x)
+	return Estimate{Mean: mean, Low: max(mean-margin, possible.low), High: min(mean+margin, possible.high), Bounded: true}
 }

@@ -1,7 +1,9 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,27 +13,22 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
-	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-const dtName = "DT"
-
 // plainModel runs a plain model at the points of a plan.
 type plainModel struct {
 	*request.Plain
 	plan     *Plan
 	dtChosen bool
+	trials   *trials
 }
 
 func (m *plainModel) input(name string) (own, about string, err error) {
-	if draft.Key(name) == dtName && m.Named(name) == nil {
-		return dtName, "", nil
-	}
-	if own, _, err = m.InputValue(name); err != nil {
+	if own, _, err = m.Setting(name); err != nil {
 		return "", "", err
 	}
 	if v, err := m.Input(own); err == nil && v.Slot == m.Seed {
@@ -42,63 +39,80 @@ func (m *plainModel) input(name string) (own, about string, err error) {
 	return own, about, nil
 }
 
-func (m *plainModel) isDT(a Axis) bool { return a.Name == dtName && m.Named(dtName) == nil }
+func (m *plainModel) isDT(a Axis) bool { return m.IsDT(a.Name) }
 
 func (m *plainModel) measure(name string) ([]*system.Var, error) {
-	if vars := chart.Named(m.Model, name); len(vars) > 0 {
-		return vars, nil
+	kind := final
+	if m.Named(name) == nil {
+		kind, name = parseSummary(name)
 	}
-	_, err := m.Variable(name)
-	return nil, err
+	vars := chart.Named(m.Model, name)
+	if len(vars) == 0 {
+		_, err := m.Variable(name)
+		if strings.HasSuffix(name, ")") {
+			return nil, fmt.Errorf("%w; the summaries are peak(X), peak_time(X), least(X) and total(X)", err)
+		}
+		return nil, err
+	}
+	for i, v := range vars {
+		if kind != final {
+			vars[i] = kind.of(v, m.Clock)
+			m.plan.summaries[vars[i].Name] = kind
+		}
+	}
+	return vars, nil
 }
 
 // bounds knows only of a stock or a flow that cannot be negative.
 func (m *plainModel) bounds(v *system.Var) bounds { return bounds{low: v.Min, high: v.Max} }
 
-// at gives the model at a point.
-func (m *plainModel) at(point int) (*plain.Model, error) {
-	changes := plain.Changes{Inputs: map[string]float64{}}
-	for i, x := range m.plan.Values(point) {
-		if a := m.plan.Axes[i]; m.isDT(a) {
-			changes.DT = &x
-		} else {
-			changes.Inputs[a.Name] = x
+// clocks checks the model at each point, and gives the clocks that differ.
+func (m *plainModel) clocks() (clocks []draft.Clock, err error) {
+	p := m.plan
+	points := p.Points()
+	if m.trials.lanes != nil && m.axesAreInRange() { // nothing else can differ
+		points = 1
+	}
+	for point := range points {
+		at, err := m.trials.with(p.Values(point))
+		if err != nil {
+			return nil, fmt.Errorf("at %s: %w", p.Describe(point), err)
+		}
+		if c := at.Clock; c.Start != m.Clock.Start || c.Stop != m.Clock.Stop {
+			return nil, message.Errorf("at %s the run goes from %s to %s, and all the runs of a sweep need the same times; choose them with %s and %s",
+				p.Describe(point), expr.Format(c.Start), expr.Format(c.Stop), message.Start, message.Stop)
+		}
+		if !slices.Contains(clocks, at.Clock) {
+			clocks = append(clocks, at.Clock)
 		}
 	}
-	out, err := m.Changed(changes)
-	if err != nil {
-		return nil, fmt.Errorf("at %s: %w", m.plan.Describe(point), err)
-	}
-	return out, nil
+	return clocks, nil
+}
+
+func (m *plainModel) axesAreInRange() bool {
+	return !slices.ContainsFunc(m.plan.Axes, func(a Axis) bool {
+		_, below := m.With(a.Name, slices.Min(a.Values))
+		_, above := m.With(a.Name, slices.Max(a.Values))
+		return below != nil || above != nil
+	})
 }
 
 func (m *plainModel) prepare(context.Context) (f facts, err error) {
-	p, clock := m.plan, m.Clock
+	p := m.plan
 	p.Notes = append(p.Notes, m.Notes...)
 	if m.dtChosen && slices.ContainsFunc(p.Axes, m.isDT) {
-		return f, fmt.Errorf("%s is both set and varied; use only one", dtName)
+		return f, errors.New("DT is both set and varied; use only one")
 	}
-	var dts []float64
-	for point := range p.Points() {
-		at, err := m.at(point)
-		if err != nil {
-			return f, err
-		}
-		if c := at.Clock; c.Start != clock.Start || c.Stop != clock.Stop {
-			return f, message.Errorf("at %s the run goes from %s to %s, and all the runs of a sweep need the same times; choose them with %s and %s",
-				p.Describe(point), expr.Format(c.Start), expr.Format(c.Stop), message.Start, message.Stop)
-		}
-		if !slices.Contains(dts, at.Clock.DT) {
-			dts = append(dts, at.Clock.DT)
-		}
-		// With several DTs, the runs are read at the steps of the largest.
-		if point == 0 || at.Clock.DT > clock.DT {
-			clock = at.Clock
-		}
+	m.trials = newTrials(m.Model, p.axisNames())
+	clocks, err := m.clocks()
+	if err != nil {
+		return f, err
 	}
-	dtVaries := len(dts) > 1 || clock.DT != m.Clock.DT || slices.ContainsFunc(p.Axes, m.isDT)
+	// With several DTs, the runs are read at the steps of the largest.
+	clock := slices.MaxFunc(clocks, func(a, b draft.Clock) int { return cmp.Compare(a.DT, b.DT) })
+	dtVaries := len(clocks) > 1 || clock.DT != m.Clock.DT || slices.ContainsFunc(p.Axes, m.isDT)
 	f = facts{
-		title: m.Title, random: m.Seed != system.None, Single: m.Seed == system.None, values: len(m.Vars),
+		title: m.Title, random: m.Seed != system.None, Single: m.Seed == system.None, values: len(m.Vars), width: m.trials.width(),
 		timeWord: "time", TimeAxis: clock.Axis(), last: clock.Time(clock.Steps()), fixed: m.fixed(dtVaries), flags: m.Flags,
 	}
 	if f.random {
@@ -106,7 +120,7 @@ func (m *plainModel) prepare(context.Context) (f facts, err error) {
 		if !slices.Contains(f.flags, message.Seed.String()) {
 			f.flags = append(slices.Clone(f.flags), message.Seed.String(), strconv.Itoa(f.seed))
 		}
-	} else if p.runs != DefaultRuns && p.runs > 1 {
+	} else if p.options.Runs != nil && p.runs > 1 && !p.options.IsStudy() {
 		p.Notes = append(p.Notes, message.New("%s has no effect, since %s draws no random numbers", message.Runs, m.Name))
 	}
 	for _, kinds := range [][]system.Kind{{system.Stock}, {system.Flow, system.Auxiliary}, {system.Constant}} {
@@ -123,11 +137,11 @@ func (m *plainModel) prepare(context.Context) (f facts, err error) {
 			f.Times = append(f.Times, clock.Time(step))
 		}
 	}
-	for _, dt := range dts {
+	for _, own := range clocks {
 		for _, time := range append([]float64{f.last}, f.Times...) {
-			if steps := (time - clock.Start) / dt; math.Abs(steps-math.Round(steps)) > 0.01 {
+			if steps := (time - clock.Start) / own.DT; math.Abs(steps-math.Round(steps)) > 0.01 {
 				return f, fmt.Errorf("with DT %s there is no step at time %s, as there is with DT %s; choose values that divide the largest",
-					expr.Format(dt), expr.Format(time), expr.Format(clock.DT))
+					expr.Format(own.DT), expr.Format(time), expr.Format(clock.DT))
 			}
 		}
 	}
@@ -148,40 +162,38 @@ func (m *plainModel) fixed(dtVaries bool) []string {
 	return items
 }
 
-func (m *plainModel) run(ctx context.Context, point, seed int) (o outcome, err error) {
+// outcomes gives the readings of some measures.
+func (m *plainModel) outcomes(measures []*system.Var) readings {
+	r := readings{last: m.plan.last, burnIn: m.plan.options.BurnIn}
+	for _, v := range measures {
+		r.outcomes = append(r.outcomes, outcomeOf{v.Slot, m.plan.summaries[v.Name]})
+	}
+	return r
+}
+
+func (m *plainModel) run(ctx context.Context, first int, outcomes []outcome) []error {
 	p := m.plan
-	model, err := m.at(point)
-	if err == nil {
-		model, err = model.WithSeed(seed)
+	r := m.outcomes(p.Measures)
+	if p.OverTime() {
+		r.outcomes = nil
 	}
-	if err != nil {
-		return o, err
+	for _, time := range p.Times {
+		r.points = append(r.points, pointOf{p.Measures[0].Slot, time})
 	}
-	stepAt := func(time float64) int { step, _ := model.Clock.StepAt(time); return step }
-	last, counted := stepAt(p.last), 0
-	if !p.OverTime() {
-		o.measures = make([]float64, len(p.Measures))
-	}
-	err = model.Each(ctx, func(r *plain.Run) error {
-		switch burnIn := p.options.BurnIn; {
-		case r.Step() > last:
-		case p.OverTime():
-			if next := len(o.measures); next < len(p.Times) && r.Step() == stepAt(p.Times[next]) {
-				o.measures = append(o.measures, r.Values[p.Measures[0].Slot])
-			}
-		case r.Step() == last || burnIn != nil && r.Time() > *burnIn:
-			counted++
-			for i, v := range p.Measures {
-				o.measures[i] += r.Values[v.Slot]
-			}
+	values := newTable(len(p.Axes)+1, len(outcomes))
+	for run := range outcomes {
+		point, seed := p.locate(first + run)
+		for i, x := range append(p.Values(point), float64(seed)) {
+			values[i][run] = x
 		}
-		return nil
-	})
-	if err == nil && model.Clock.Steps() < last {
-		err = fmt.Errorf("the run ends before time %s; choose a stop time that every DT reaches", expr.Format(p.last))
 	}
-	for i := 0; i < len(o.measures) && counted > 0; i++ {
-		o.measures[i] /= float64(counted)
+	if !p.random {
+		values = values[:len(p.Axes)]
 	}
-	return o, err
+	out := newTable(len(r.outcomes)+len(r.points), len(outcomes))
+	errs := m.trials.run(ctx, r, values, out)
+	for run := range outcomes {
+		outcomes[run].measures = column(out, run)
+	}
+	return errs
 }

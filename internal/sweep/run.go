@@ -1,12 +1,9 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
@@ -27,21 +24,13 @@ type Result struct {
 // Run makes all the runs, on at most so many workers. progress, if not nil, is
 // told how many are done, by one worker at a time.
 func (p *Plan) Run(ctx context.Context, workers int, progress func(done, total int)) (*Result, error) {
-	// Together the workers may hold twice what the largest single run does.
-	workers = max(1, min(workers, 2*limit.Values/p.values))
-	var mu sync.Mutex
-	done, total := 0, p.Points()*p.runs
-	finished := func() {
-		mu.Lock()
-		defer mu.Unlock()
-		if done++; progress != nil {
-			progress(done, total)
-		}
-	}
+	total := p.Points() * p.runs
+	c := p.newCrew(workers, total, progress)
 	result := &Result{Plan: p}
 	var endings [bothWays + 1]int
 	for first, points := 0, max(1, min(batchRuns, limit.SweepCurveValues/max(1, len(p.Times)))/p.runs); first < p.Points(); first += points {
-		outcomes, err := p.batch(ctx, first*p.runs, min(points, p.Points()-first)*p.runs, workers, finished)
+		outcomes := make([]outcome, min(points, p.Points()-first)*p.runs)
+		err := c.share(ctx, len(outcomes), func(from, to int) error { return p.runSome(ctx, first*p.runs+from, outcomes[from:to]) })
 		if err != nil {
 			return nil, err
 		}
@@ -61,37 +50,18 @@ func (p *Plan) Run(ctx context.Context, workers int, progress func(done, total i
 	return result, nil
 }
 
-// batch makes n runs from the first. They start in order and all that start
-// are finished, so the earliest error is the same on any number of workers.
-func (p *Plan) batch(ctx context.Context, first, n, workers int, finished func()) ([]outcome, error) {
-	outcomes, errs := make([]outcome, n), make([]error, n)
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(workers, n) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				if outcomes[i], errs[i] = p.runOne(ctx, first+i); errs[i] != nil {
-					next.Store(int64(n))
-					return
-				}
-				finished()
-			}
-		})
+// runSome fills in the outcomes of some runs from the first, and gives the earliest failure.
+func (p *Plan) runSome(ctx context.Context, first int, outcomes []outcome) error {
+	for i, err := range p.model.run(ctx, first, outcomes) {
+		switch point, seed := p.locate(first + i); {
+		case err == nil:
+		case p.Single:
+			return fmt.Errorf("at %s: %w", p.Describe(point), err)
+		default:
+			return fmt.Errorf("at %s, seed %d: %w", p.Describe(point), seed, err)
+		}
 	}
-	group.Wait()
-	return outcomes, cmp.Or(ctx.Err(), cmp.Or(errs...))
-}
-
-func (p *Plan) runOne(ctx context.Context, run int) (outcome, error) {
-	point, seed := run/p.runs, p.seed+run%p.runs
-	o, err := p.model.run(ctx, point, seed)
-	switch {
-	case err == nil:
-		return o, nil
-	case p.Single:
-		return o, fmt.Errorf("at %s: %w", p.Describe(point), err)
-	}
-	return o, fmt.Errorf("at %s, seed %d: %w", p.Describe(point), seed, err)
+	return nil
 }
 
 // add estimates each measure from the runs at the next point.
@@ -103,7 +73,7 @@ func (r *Result) add(runs []outcome) error {
 		for i, run := range runs {
 			sample[i] = run.measures[m]
 		}
-		e := Estimate{sample[0], sample[0], sample[0], true}
+		e := Estimate{Mean: sample[0], Low: sample[0], High: sample[0], Bounded: true}
 		if p.random {
 			e = estimateMean(sample, p.model.bounds(v))
 		}
@@ -112,6 +82,9 @@ func (r *Result) add(runs []outcome) error {
 		}
 		if !expr.Finite(e.Mean) || !expr.Finite(e.High-e.Low) {
 			return fmt.Errorf("at %s: averaging %s runs into %w", p.Describe(len(r.Estimates)), v.Name, expr.ErrOverflow)
+		}
+		if p.HasPercentiles() {
+			e.Percentiles = percentiles(sample)
 		}
 		estimates[m] = e
 	}

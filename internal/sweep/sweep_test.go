@@ -30,7 +30,7 @@ func sweep(t *testing.T, r request.Request, o Options, workers int) *Result {
 	return result
 }
 
-func vary(runs int, ranges ...string) Options { return Options{Vary: ranges, Runs: runs} }
+func vary(runs int, ranges ...string) Options { return Options{Vary: ranges, Runs: &runs} }
 
 func csvOf(t *testing.T, r *Result) string {
 	t.Helper()
@@ -184,7 +184,7 @@ func TestAgreesWithSeparateRuns(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			const runs = 4
-			result := sweep(t, c.request(), Options{Vary: []string{c.vary}, Runs: runs, BurnIn: c.burnIn}, 3)
+			result := sweep(t, c.request(), Options{Vary: []string{c.vary}, Runs: new(runs), BurnIn: c.burnIn}, 3)
 			got, a := columns(t, result), result.Axes[0]
 			for point, x := range a.Values {
 				samples := make([][]float64, len(result.Measures))

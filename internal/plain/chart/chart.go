@@ -157,10 +157,15 @@ func (c Chart) Extent(extents []Extent) Extent {
 	for _, slot := range c.Slots {
 		all = Extent{min(all.Low, extents[slot].Low), max(all.High, extents[slot].High)}
 	}
-	if span := all.High - all.Low; span < 1e-9*all.Size() || span > all.Size()/4 {
-		return Extent{min(all.Low, 0), max(all.High, 0)}
+	return all.WithZero()
+}
+
+// WithZero widens an extent to hold 0, unless that would flatten what it holds.
+func (e Extent) WithZero() Extent {
+	if span := e.High - e.Low; span < 1e-9*e.Size() || span > e.Size()/4 {
+		return Extent{min(e.Low, 0), max(e.High, 0)}
 	}
-	return all
+	return e
 }
 
 // Ticks gives round numbers, evenly spaced, from at most Low to at least High.

@@ -123,3 +123,22 @@ func (c Clock) Axis() string {
 	}
 	return "time (" + c.Units + ")"
 }
+
+// Weight gives the share of DT for which a step counts in a total from first to last.
+// Under Euler's method a flow's total is then just what it has moved. Otherwise this
+// is the trapezoid rule.
+func (c Clock) Weight(step, first, last int) float64 {
+	atEnd := 0.5
+	if c.Method == Euler {
+		atEnd = 0
+	}
+	switch {
+	case first == last:
+		return 0
+	case step == first:
+		return 1 - atEnd
+	case step == last:
+		return atEnd
+	}
+	return 1
+}

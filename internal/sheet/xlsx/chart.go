@@ -50,16 +50,20 @@ const (
 // String gives the pattern's name in a chart's XML.
 func (d Dash) String() string { return [...]string{"solid", "sysDash", "sysDot"}[d] }
 
-// Chart is a chart of lines or of bars.
+// Chart is a chart of lines, of bars or of areas.
 type Chart struct {
-	Bars                  bool
+	Bars     bool
+	Sideways bool // lays the bars flat, with the first at the bottom
+	// Areas stacks all the series but the last, which is a line. One without a Color is clear.
+	Areas                 bool
 	Title, XTitle, YTitle string
 	X                     Data
 	Series                []Series
 	Min, Max              *float64 // of the Y axis; nil follows the data
 	Step                  float64  // between Y labels; 0 follows the data
 	Thousands             bool     // writes the Y labels as whole numbers with separators
-	// XScale may be nil when X counts up from 0, as it must for bars.
+	// XScale may be nil when X counts up from 0. For bars and areas, X may be texts, and
+	// only the Step counts.
 	XScale *Scale
 	Legend bool // shows one even for a single series
 }
@@ -68,6 +72,9 @@ type Chart struct {
 func (c *Chart) HasLegend() bool {
 	return c.Legend || len(slices.DeleteFunc(slices.Clone(c.Series), func(s Series) bool { return s.Unlisted })) > 1
 }
+
+// HasTexts is for chart.xml.
+func (d Data) HasTexts() bool { return len(d.Values) > 0 && d.Values[0].kind == text }
 
 // Scale is the ends of an axis and the distance between its labels. With a
 // Step of 0, all three follow the data.
@@ -164,6 +171,7 @@ var chartTemplate = sync.OnceValue(func() *template.Template {
 		"escape":   escape,
 		"points":   cachedPoints,
 		"decimals": labelFormat,
+		"last":     func(series []Series) int { return len(series) - 1 },
 		"title":    func(text string, size, bold, turn int) chartTitle { return chartTitle{text, size, bold, turn} },
 		"emu":      func(points float64) int { return int(cmp.Or(points, 1.75) * 12700) },
 	}).Parse(strings.NewReplacer("\r", "", "\n", "", "\t", "").Replace(chartXML)))

@@ -26,6 +26,16 @@
 </c:numRef>
 {{end}}
 
+{{define "texts"}}
+<c:strRef><c:f>{{.Sheet}}!{{.Range.Abs}}</c:f>
+	<c:strCache><c:ptCount val="{{len .Values}}"/>{{points .Values true}}</c:strCache>
+</c:strRef>
+{{end}}
+
+{{define "categories"}}
+<c:cat>{{if .X.HasTexts}}{{template "texts" .X}}{{else}}{{template "numbers" .X}}{{end}}</c:cat><c:val>{{template "numbers" .Y}}</c:val>
+{{end}}
+
 {{define "ticks"}}
 <c:numFmt formatCode="{{decimals .}}" sourceLinked="0"/>{{template "marks"}}
 {{end}}
@@ -44,17 +54,23 @@
 	<c:autoTitleDeleted val="{{if .Title}}0{{else}}1{{end}}"/>
 	<c:plotArea>
 		<c:layout/>
-		{{if .Bars}}<c:barChart><c:barDir val="col"/><c:grouping val="stacked"/>{{else}}<c:scatterChart><c:scatterStyle val="lineMarker"/>{{end}}
+		{{if .Bars}}<c:barChart><c:barDir val="{{if .Sideways}}bar{{else}}col{{end}}"/><c:grouping val="stacked"/>
+		{{else if .Areas}}<c:areaChart><c:grouping val="stacked"/>
+		{{else}}<c:scatterChart><c:scatterStyle val="lineMarker"/>{{end}}
 		<c:varyColors val="0"/>
 		{{range $i, $series := .Series}}
+		{{$overAreas := and $.Areas (eq $i (last $.Series))}}
+		{{if $overAreas}}<c:axId val="1"/><c:axId val="2"/></c:areaChart><c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>{{end}}
 		<c:ser>
 			<c:idx val="{{$i}}"/><c:order val="{{$i}}"/>
-			<c:tx><c:strRef><c:f>{{.Name.Sheet}}!{{.Name.Range.Abs}}</c:f>
-				<c:strCache><c:ptCount val="1"/>{{points .Name.Values true}}</c:strCache>
-			</c:strRef></c:tx>
+			<c:tx>{{template "texts" .Name}}</c:tx>
 			{{if $.Bars}}
-			<c:spPr>{{template "fill" .Color}}</c:spPr><c:invertIfNegative val="0"/>
-			<c:cat>{{template "numbers" $.X}}</c:cat><c:val>{{template "numbers" .Y}}</c:val>
+			<c:spPr>{{template "fill" .Color}}</c:spPr><c:invertIfNegative val="0"/>{{template "categories" .}}
+			{{else if $overAreas}}
+			<c:spPr><a:ln w="{{emu .Width}}" cap="rnd">{{template "fill" .Color}}</a:ln></c:spPr>
+			<c:marker><c:symbol val="none"/></c:marker>{{template "categories" .}}<c:smooth val="0"/>
+			{{else if $.Areas}}
+			<c:spPr>{{with .Color}}{{template "fill" .}}{{else}}<a:noFill/>{{end}}<a:ln><a:noFill/></a:ln></c:spPr>{{template "categories" .}}
 			{{else}}
 			<c:spPr><a:ln w="{{emu .Width}}" cap="rnd">
 				{{if .NoLine}}<a:noFill/>
@@ -75,15 +91,16 @@
 			{{end}}
 		</c:ser>
 		{{end}}
-		{{if .Bars}}
-		<c:gapWidth val="30"/><c:overlap val="100"/><c:axId val="1"/><c:axId val="2"/></c:barChart>
+		{{if or .Bars .Areas}}
+		{{if .Bars}}<c:gapWidth val="30"/><c:overlap val="100"/><c:axId val="1"/><c:axId val="2"/></c:barChart>
+		{{else}}<c:marker val="1"/><c:axId val="1"/><c:axId val="2"/></c:lineChart>{{end}}
 		<c:catAx>
-			<c:axId val="1"/><c:scaling><c:orientation val="minMax"/></c:scaling><c:delete val="0"/><c:axPos val="b"/>
+			<c:axId val="1"/><c:scaling><c:orientation val="minMax"/></c:scaling><c:delete val="0"/><c:axPos val="{{if .Sideways}}l{{else}}b{{end}}"/>
 			{{template "title" title .XTitle 900 0 0}}
 			{{/* LibreOffice ignores tickLblSkip, and skips labels only until none overlap. Spaces keep them apart. */}}
 			<c:numFmt formatCode="\ \ \ General" sourceLinked="0"/>{{template "marks"}}
 			{{/* With no slant at all, LibreOffice breaks crowded labels up instead of skipping some. */}}
-			{{template "labels" -1}}
+			{{if .Sideways}}{{template "labels" 0}}{{else}}{{template "labels" -1}}{{end}}
 			<c:crossAx val="2"/><c:crosses val="autoZero"/><c:auto val="0"/><c:lblAlgn val="ctr"/><c:lblOffset val="100"/>
 			<c:tickLblSkip val="{{.XScale.Step}}"/><c:noMultiLvlLbl val="0"/>
 		</c:catAx>
@@ -100,8 +117,8 @@
 		<c:valAx>
 			<c:axId val="2"/>
 			<c:scaling><c:orientation val="minMax"/>{{with .Max}}<c:max val="{{.}}"/>{{end}}{{with .Min}}<c:min val="{{.}}"/>{{end}}</c:scaling>
-			<c:delete val="0"/><c:axPos val="l"/>
-			{{template "grid"}}{{template "title" title .YTitle 900 0 -5400000}}
+			<c:delete val="0"/><c:axPos val="{{if .Sideways}}b{{else}}l{{end}}"/>{{template "grid"}}
+			{{if .Sideways}}{{template "title" title .YTitle 900 0 0}}{{else}}{{template "title" title .YTitle 900 0 -5400000}}{{end}}
 			{{if .Thousands}}<c:numFmt formatCode="#,##0" sourceLinked="0"/>{{template "marks"}}{{else}}{{template "ticks" .Step}}{{end}}
 			{{template "labels" 0}}
 			<c:crossAx val="1"/><c:crosses val="autoZero"/><c:crossBetween val="{{if .Bars}}between{{else}}midCat{{end}}"/>

@@ -57,6 +57,15 @@ func (s *Sheet) Columns(c Columns) {
 // Width sets the width of one column.
 func (s *Sheet) Width(col int, width float64) { s.Columns(Columns{From: col, To: col, Width: width}) }
 
+// Widen raises the width that a column has been given, if that is less.
+func (s *Sheet) Widen(col int, width float64) {
+	for i, c := range s.columns {
+		if c.From == col && c.To == col {
+			s.columns[i].Width = max(c.Width, width)
+		}
+	}
+}
+
 // Height sets the height in points of a row that has cells.
 func (s *Sheet) Height(row int, height float64) { s.heights[row] = min(height, 409) }
 

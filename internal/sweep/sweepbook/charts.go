@@ -33,6 +33,7 @@ func (b book) lines() []int {
 type page struct {
 	*xlsx.Sheet
 	at     xlsx.Ref
+	width  float64 // of each of its two columns
 	breaks []int
 }
 
@@ -44,39 +45,52 @@ func (p *page) addText(style xlsx.Style, text string) {
 }
 
 // newPage starts the sheet with what was run.
-func (b book) newPage(s *xlsx.Sheet) *page {
-	p := &page{Sheet: s, at: xlsx.Ref{Row: 1, Col: 2}}
+func newPage(s *xlsx.Sheet, title, method, fixed string) *page {
+	p := &page{Sheet: s, at: xlsx.Ref{Row: 1, Col: 2}, width: chartWidth}
 	s.Width(1, 1.5)
 	s.Width(3, 1.5)
 	s.Height(1, 30)
-	p.addText(theme.Title, b.Title())
-	p.addText(theme.Body, b.Method())
-	p.addText(theme.Subtitle, b.Fixed())
-	for _, a := range b.Axes {
-		if a.About != "" {
-			p.addText(theme.Subtitle, a.Name+": "+strings.TrimSuffix(a.About, ".")+".")
-		}
-	}
-	for _, note := range b.Notes {
-		p.addText(xlsx.Style{Bold: true, Color: palette.Red}, "Note: "+note.String()+".")
-	}
+	p.addText(theme.Title, title)
+	p.addText(theme.Body, method)
+	p.addText(theme.Subtitle, fixed)
 	return p
 }
 
-// finish ends the sheet with the command that makes it, and sets it up for printing.
-func (p *page) finish(arguments []string) {
-	p.addText(theme.Heading, "To make this workbook again")
-	// The command stays in one cell, so that it can be copied.
+func (p *page) addNotes(notes []message.Text) {
+	for _, note := range notes {
+		p.addText(xlsx.Style{Bold: true, Color: palette.Red}, "Note: "+note.String()+".")
+	}
+}
+
+// addCommand keeps it in one cell, so that it can be copied.
+func (p *page) addCommand(heading string, arguments []string) {
+	p.addText(theme.Heading, heading)
 	command := parts.CommandLine(arguments)
 	style := theme.Code
 	style.Wrap, style.Top = true, true
 	p.Height(p.at.Row, 14*float64(len(message.Wrap(command, chartWidth*3/4))+1))
 	p.Text(p.at, style, command)
+	p.at.Row++
+}
 
-	paper := xlsx.Page{Landscape: true, RowBreaks: p.breaks, Area: xlsx.Ref{Row: 1, Col: 1}.To(xlsx.Ref{Row: p.at.Row, Col: 5})}
+func (b book) newPage(s *xlsx.Sheet) *page {
+	p := newPage(s, b.Title(), b.Method(), b.Fixed())
+	for _, a := range b.Axes {
+		if a.About != "" {
+			p.addText(theme.Subtitle, a.Name+": "+strings.TrimSuffix(a.About, ".")+".")
+		}
+	}
+	p.addNotes(b.Notes)
+	return p
+}
+
+// finish ends the sheet with the command that makes it, and sets it up for printing.
+func (p *page) finish(arguments []string) {
+	p.addCommand("To make this workbook again", arguments)
+	paper := xlsx.Page{Landscape: true, RowBreaks: p.breaks, Area: xlsx.Ref{Row: 1, Col: 1}.To(xlsx.Ref{Row: p.at.Row - 1, Col: 5})}
 	p.Width(5, 1.5)
 	if paper.OnePage = len(p.breaks) == 0; !paper.OnePage {
-		paper.Scale = xlsx.ScaleToFit(xlsx.Points(2*chartWidth+5), float64(p.breaks[0]+4)*xlsx.DefaultHeight)
+		paper.Scale = xlsx.ScaleToFit(xlsx.Points(2*p.width+5), float64(p.breaks[0]+4)*xlsx.DefaultHeight)
 	}
 	p.Print(paper)
 }
@@ -128,13 +142,13 @@ func (b book) charted() (charted []int, flat []string) {
 // scale gives a Y axis that holds a measure's bars, which spreadsheet
 // programs would otherwise cut off.
 func (b book) scale(m int) xlsx.Scale {
-	means := b.column(m, mean)
+	means := b.column(m, middle)
 	if b.IsYesNo(b.Measures[m]) {
 		return xlsx.Scale{Max: 1, Step: 0.25}
 	}
 	all := means
 	if b.HasIntervals() {
-		all = slices.Concat(b.column(m, low), b.column(m, high))
+		all = slices.Concat(b.column(m, bottom), b.column(m, top))
 	}
 	return scaleFor(means, all)
 }
@@ -180,17 +194,18 @@ func (b book) chart(m int) xlsx.Chart {
 		}
 		return d
 	}
-	c := xlsx.Chart{Title: v.Label, XTitle: x.Name, YTitle: b.YTitle(v), X: data(tableSheet, xlsx.Ref{Row: 2, Col: 1}, x.Values, 0)}
+	c := xlsx.Chart{Title: v.Label, XTitle: b.XTitle(), YTitle: b.YTitle(v), X: data(tableSheet, xlsx.Ref{Row: 2, Col: 1}, x.Values, 0)}
 	if v.About != "" && len(v.Label+v.About) < 70 {
 		c.Title += " (" + v.About + ")"
 	}
-	means := b.column(m, mean)
+	means := b.column(m, middle)
+	at, _, _ := b.drawnAt(m)
 	y := b.scale(m)
 	c.Min, c.Max, c.Step, c.XScale = &y.Min, &y.Max, y.Step, new(roundScale(slices.Min(x.Values), slices.Max(x.Values), axisFormat(x.Values) == "0"))
 	for i, line := range b.lines() {
 		series := xlsx.Series{
-			Name: xlsx.Data{Sheet: tableSheet, Range: b.meanAt(m).Add(-1, 0).Span(1, 1), Values: []xlsx.Value{xlsx.Text(b.Header()[b.meanAt(m).Col-1])}},
-			Y:    data(tableSheet, b.meanAt(m), means, line), Color: palette.Sweeps[i], Dash: xlsx.Dash(i % 3), Markers: len(x.Values) <= 60,
+			Name: xlsx.Data{Sheet: tableSheet, Range: at.Add(-1, 0).Span(1, 1), Values: []xlsx.Value{xlsx.Text(b.Header()[at.Col-1])}},
+			Y:    data(tableSheet, at, means, line), Color: palette.Sweeps[i], Dash: xlsx.Dash(i % 3), Markers: len(x.Values) <= 60,
 		}
 		if row := line * len(x.Values); len(b.Axes) == 2 {
 			series.Name = xlsx.Data{Sheet: barsSheet, Range: xlsx.Ref{Row: 2 + row, Col: 1}.Span(1, 1), Values: []xlsx.Value{xlsx.Text(b.lineName(row))}}

@@ -47,7 +47,7 @@ func (b book) curvesSheet(s *xlsx.Sheet) {
 
 func (b book) curvesTable(s *xlsx.Sheet) {
 	header := b.Header()
-	b.headerRow(s, header, 1)
+	headerRow(s, header, 1, len(b.Times))
 	style := theme.Entry
 	style.Bold, style.Fill, style.Format = true, palette.Faint, axisFormat(b.Times)
 	s.Put(xlsx.Region{Range: curveAt(-1).Span(len(b.Times), 1), Style: style, Numbers: b.Times})
@@ -61,6 +61,6 @@ func (b book) curvesTable(s *xlsx.Sheet) {
 	style.Align, style.Indent, style.Format = "right", 1, numberFormat(slices.Concat(means, ends))
 	s.Put(xlsx.Region{Range: curveAt(0).Span(len(b.Times), b.Points()), Style: style, Numbers: means})
 	if style.Color = palette.Muted; b.HasIntervals() {
-		s.Put(xlsx.Region{Range: curveAt(b.Points()).Span(len(b.Times), 2*b.Points()), Style: style, Numbers: ends})
+		s.Put(xlsx.Region{Range: curveAt(b.Points()).Span(len(b.Times), len(header)-1-b.Points()), Style: style, Numbers: ends})
 	}
 }

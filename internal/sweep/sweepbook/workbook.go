@@ -4,6 +4,7 @@ package sweepbook
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -58,6 +59,20 @@ func (b book) meanAt(measure int) xlsx.Ref {
 	return xlsx.Ref{Row: 2, Col: 1 + len(b.Axes) + len(b.numbers())*measure}
 }
 
+// percentilesAt gives the top cell of a measure's first percentile.
+func (b book) percentilesAt(measure int) xlsx.Ref {
+	return b.meanAt(len(b.Measures)).Add(0, len(sweep.PercentileNames)*measure)
+}
+
+// drawnAt gives the top cells of a chart's line, and of the ends of its bars.
+func (b book) drawnAt(measure int) (middle, bottom, top xlsx.Ref) {
+	if first := b.percentilesAt(measure); b.HasPercentiles() {
+		return first.Add(0, sweep.P50), first.Add(0, sweep.P5), first.Add(0, sweep.P95)
+	}
+	first := b.meanAt(measure)
+	return first, first.Add(0, 1), first.Add(0, 2)
+}
+
 // numbers gives those that the table has for each measure.
 func (b book) numbers() []func(sweep.Estimate) float64 {
 	if b.Single {
@@ -71,11 +86,21 @@ func (b book) numbers() []func(sweep.Estimate) float64 {
 func belowAt(measure int) xlsx.Ref { return xlsx.Ref{Row: 2, Col: 2 + 2*measure} }
 
 // The numbers that the workbook shows for an estimate.
-func mean(e sweep.Estimate) float64  { return e.Mean }
-func low(e sweep.Estimate) float64   { return e.Low }
-func high(e sweep.Estimate) float64  { return e.High }
-func below(e sweep.Estimate) float64 { return e.Mean - e.Low }
-func above(e sweep.Estimate) float64 { return e.High - e.Mean }
+func mean(e sweep.Estimate) float64   { return e.Mean }
+func low(e sweep.Estimate) float64    { return e.Low }
+func high(e sweep.Estimate) float64   { return e.High }
+func middle(e sweep.Estimate) float64 { return percentileOr(e, sweep.P50, e.Mean) }
+func bottom(e sweep.Estimate) float64 { return percentileOr(e, sweep.P5, e.Low) }
+func top(e sweep.Estimate) float64    { return percentileOr(e, sweep.P95, e.High) }
+func below(e sweep.Estimate) float64  { return middle(e) - bottom(e) }
+func above(e sweep.Estimate) float64  { return top(e) - middle(e) }
+
+func percentileOr(e sweep.Estimate, place int, otherwise float64) float64 {
+	if e.Percentiles == nil {
+		return otherwise
+	}
+	return e.Percentiles[place]
+}
 
 // column gives one number of a measure for each row of the table.
 func (b book) column(measure int, part func(sweep.Estimate) float64) []float64 {
@@ -87,17 +112,17 @@ func (b book) column(measure int, part func(sweep.Estimate) float64) []float64 {
 }
 
 // headerRow also sets the widths, the frozen columns and the printed page.
-func (b book) headerRow(s *xlsx.Sheet, names []string, frozen int) {
+func headerRow(s *xlsx.Sheet, names []string, frozen, rows int) {
 	for i, name := range names {
 		style := theme.Header
 		if i >= frozen { // over numbers
 			style.Align, style.Indent = "right", 1
 		}
 		s.Text(xlsx.Ref{Row: 1, Col: i + 1}, style, name)
-		s.Width(i+1, min(max(12, float64(len(name))*1.2+3), 60))
+		s.Width(i+1, columnWidth(len(name)))
 	}
 	s.Freeze(1, frozen, xlsx.Ref{Row: 2, Col: frozen + 1})
-	page := xlsx.Page{Landscape: true, OnePage: max(len(b.Estimates), len(b.Times)) <= 50}
+	page := xlsx.Page{Landscape: true, OnePage: rows <= 50}
 	if !page.OnePage || len(names) > 16 {
 		page.HeadRows, page.HeadCols = [2]int{1, 1}, frozen
 	}
@@ -109,7 +134,7 @@ func (b book) headerRow(s *xlsx.Sheet, names []string, frozen int) {
 
 func (b book) tableSheet(s *xlsx.Sheet) {
 	rows := len(b.Estimates)
-	b.headerRow(s, b.Header(), len(b.Axes))
+	headerRow(s, b.Header(), len(b.Axes), rows)
 	for i, a := range b.Axes {
 		style := theme.Entry
 		style.Bold, style.Fill, style.Format = true, palette.Faint, axisFormat(a.Values)
@@ -127,6 +152,10 @@ func (b book) tableSheet(s *xlsx.Sheet) {
 			s.Put(region)
 			style.Color = palette.Muted
 		}
+		if style.Color = palette.Ink; b.HasPercentiles() {
+			s.Put(xlsx.Region{Range: b.percentilesAt(m).Span(rows, len(sweep.PercentileNames)), Style: style,
+				Value: func(row, i int) xlsx.Value { return xlsx.Number(b.Estimates[b.pointAt(row)][m].Percentiles[i]) }})
+		}
 	}
 }
 
@@ -142,11 +171,12 @@ func (b book) barsSheet(s *xlsx.Sheet) {
 		names = append(names, v.Name+" below", v.Name+" above")
 		style := theme.Entry
 		style.Align, style.Indent, style.Format = "right", 1, numberFormat(b.column(m, above))
-		cell := func(right int) string { return tableSheet + "!" + b.meanAt(m).Add(0, right).String() }
-		s.Put(xlsx.Region{Range: belowAt(m).Span(rows, 1), Style: style, Formula: cell(0) + "-" + cell(1), Numbers: b.column(m, below)})
-		s.Put(xlsx.Region{Range: belowAt(m).Add(0, 1).Span(rows, 1), Style: style, Formula: cell(2) + "-" + cell(0), Numbers: b.column(m, above)})
+		line, from, to := b.drawnAt(m)
+		between := func(low, high xlsx.Ref) string { return fmt.Sprintf("%s!%s-%[1]s!%[3]s", tableSheet, high, low) }
+		s.Put(xlsx.Region{Range: belowAt(m).Span(rows, 1), Style: style, Formula: between(from, line), Numbers: b.column(m, below)})
+		s.Put(xlsx.Region{Range: belowAt(m).Add(0, 1).Span(rows, 1), Style: style, Formula: between(line, to), Numbers: b.column(m, above)})
 	}
-	b.headerRow(s, names, 1)
+	headerRow(s, names, 1, rows)
 }
 
 // lineName names the chart line that a row of the table is on.
@@ -184,3 +214,5 @@ func numberFormat(values []float64) string {
 func withDecimals(places int) string {
 	return strings.TrimSuffix("0."+strings.Repeat("0", places), ".")
 }
+
+func columnWidth(characters int) float64 { return min(max(12, float64(characters)*1.2+3), 60) }

@@ -28,10 +28,10 @@ func run(t *testing.T, r request.Request, o sweep.Options) *sweep.Result {
 	return result
 }
 
-func vary(runs int, ranges ...string) sweep.Options { return sweep.Options{Vary: ranges, Runs: runs} }
+func vary(runs int, ranges ...string) sweep.Options { return sweep.Options{Vary: ranges, Runs: &runs} }
 
 func overTime(name string, ranges ...string) sweep.Options {
-	return sweep.Options{Vary: ranges, Runs: 3, OverTime: name}
+	return sweep.Options{Vary: ranges, Runs: new(3), OverTime: name}
 }
 
 func workbookOf(t *testing.T, r *sweep.Result) []byte {
@@ -74,7 +74,7 @@ func TestWorkbooksAreSound(t *testing.T) {
 }
 
 func TestWorkbookContents(t *testing.T) {
-	r := run(t, request.Request{Model: "ising", Rows: 4, Cols: 4, Seed: 2}, sweep.Options{Vary: []string{"temperature=2:4:1", "FIELD=0:1:1"}, Runs: 3, BurnIn: new(10.0)})
+	r := run(t, request.Request{Model: "ising", Rows: 4, Cols: 4, Seed: 2}, sweep.Options{Vary: []string{"temperature=2:4:1", "FIELD=0:1:1"}, Runs: new(3), BurnIn: new(10.0)})
 	var text bytes.Buffer
 	if err := r.CSV(&text); err != nil {
 		t.Fatal(err)
