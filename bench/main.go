@@ -1,6 +1,6 @@
 // Bench measures lifesheet side by side with libxlsxwriter, excelize's
-// StreamWriter, Golly and SDEverywhere, and prints a Markdown table. Run it on an idle
-// machine, from anywhere in the module:
+// StreamWriter, Golly, SDEverywhere and C written by hand, and prints a Markdown table.
+// Run it on an idle machine, from anywhere in the module:
 //
 //	go run ./bench
 //	go run ./bench -only export,life -repeats 3
@@ -28,6 +28,7 @@ var parts = []struct {
 	{"export", (*bench).export},
 	{"scale", (*bench).scale},
 	{"plain", (*bench).plain},
+	{"sweep", (*bench).sweep},
 	{"open", (*bench).open},
 	{"life", (*bench).life},
 	{"models", (*bench).models},

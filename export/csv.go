@@ -21,7 +21,7 @@ import (
 // to a generation.
 //
 // For a plain model the header is time and every variable, and there is a row
-// for each saved time.
+// for each saved time. If it has scenarios, a column named scenario comes first.
 func CSV(ctx context.Context, w io.Writer, m *model.Model, o Options) error {
 	if p := library.Open(m).Plain; p != nil {
 		return o.table(p, func(t table.Table) error { return t.CSV(ctx, w) })

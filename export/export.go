@@ -46,7 +46,7 @@ type Options struct {
 
 // table calls write with the run of a plain model, narrowed to the chosen variable.
 func (o Options) table(p *request.Plain, write func(table.Table) error) error {
-	t := table.Table{Model: p.Model, Progress: o.Progress}
+	t := table.Table{Model: p.Model, Scenarios: p.Scenarios, Progress: o.Progress}
 	if o.Variable != "" {
 		if t.Vars = chart.Named(p.Model, o.Variable); len(t.Vars) == 0 {
 			_, err := p.Variable(o.Variable) // for its spelling hint

@@ -14,10 +14,16 @@ import (
 // long for one sheet shows evenly chosen ones, with the first and the last. A
 // board of one row has its generations stacked, from the top down.
 //
-// A plain model is drawn as charts over time.
+// A plain model is drawn as charts over time. If it has scenarios, each chart
+// is one variable in all the runs.
 func PNG(ctx context.Context, w io.Writer, m *model.Model, o Options) error {
 	if p := library.Open(m).Plain; p != nil {
-		return o.table(p, func(t table.Table) error { return picture.Charts(ctx, w, p.Model, t.Vars) })
+		return o.table(p, func(t table.Table) error {
+			if p.Scenarios != nil {
+				return picture.Overlays(ctx, w, p.Beside(p.Scenarios), t.Vars)
+			}
+			return picture.Charts(ctx, w, p.Model, t.Vars)
+		})
 	}
 	s, err := boardOf(m, "a sheet of boards")
 	if err != nil {

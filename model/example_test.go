@@ -249,3 +249,22 @@ func ExampleModel_Check() {
 	// advice dt
 	// advice extreme
 }
+
+func ExampleModel_Scenarios() {
+	ctx := context.Background()
+	sir, err := model.New(ctx, model.Options{Model: "sir", Scenarios: []string{"Masks: contacts=4.5", "Drug: duration=3.5"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, s := range sir.Scenarios() {
+		end, err := s.Model.AtTime(ctx, 60)
+		if err != nil {
+			log.Fatal(err)
+		}
+		recovered, _ := end.Value("Recovered")
+		fmt.Printf("%s %v: %.0f have had it\n", s.Name, s.Settings, recovered)
+	}
+	// Output:
+	// Masks map[contacts:4.5]: 723 have had it
+	// Drug map[duration:3.5]: 690 have had it
+}

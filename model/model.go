@@ -102,6 +102,11 @@ type Options struct {
 	Encoding string
 	// SeedChosen makes a Seed of 0 replace one that a file holds, as any other Seed does.
 	SeedChosen bool
+
+	// Scenarios adds runs of a plain model to those that its file has, up to six in all. Each
+	// is a name and its settings, as in "Drug: duration=3.5; DT=0.1", or the path of a Vensim
+	// .cin file. One replaces the file's of the same name, and "none" drops all before it.
+	Scenarios []string
 }
 
 func (o Options) request() request.Request {

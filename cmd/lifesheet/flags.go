@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,6 +55,10 @@ func runWithModel(cmd *cobra.Command, options *model.Options, run func(ctx conte
 	flags.Float64Var(&f.start, "start", 0, "start a plain model at this `TIME`")
 	flags.Float64Var(&f.stop, "stop", 0, "stop a plain model at this `TIME`")
 	flags.Var((*fraction)(&f.dt), "dt", "step a plain model by this `TIME`, such as 0.25 or 1/12")
+	if slices.Contains([]string{"export", "run", "compare"}, cmd.Name()) {
+		flags.StringArrayVar(&r.Scenarios, "scenario", nil,
+			"add a run of a plain model, as `\"NAME: INPUT=VALUE; ...\"` or a Vensim .cin file; may be repeated")
+	}
 	flags.StringVar(&r.Method, "method", "", "integrate a plain model by `euler|rk2|rk4`")
 
 	complete(cmd, "model", cobra.ShellCompDirectiveDefault, model.Builtins()...)

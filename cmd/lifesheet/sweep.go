@@ -51,7 +51,7 @@ total(X).`,
 	addOutputFlags(cmd, &job.Output, "write to this .csv, .xlsx or .png `FILE` instead of standard output")
 	runWithModel(cmd, &job.Model, func(ctx context.Context, _ []string) error {
 		job.Runs, job.BurnIn = given(cmd, "runs", runs), given(cmd, "burn-in", burnIn)
-		return newApp(cmd).Sweep(ctx, job)
+		return app.Sweep(ctx, newApp(cmd), job)
 	})
 	return cmd
 }

@@ -72,7 +72,7 @@ func TestModelJobsRunInMemory(t *testing.T) {
 	}
 	job := app.SweepJob{Model: chosen, Output: app.Output{Path: "sweep.xlsx"}}
 	job.Vary, job.Runs = []string{"BIRTH#=2:3:1"}, new(2)
-	must(t, p.Sweep(ctx, job))
+	must(t, app.Sweep(ctx, p.App, job))
 
 	if got, _ := fs.Glob(&p.store, "*.*"); !slices.Equal(got, []string{"life.csv", "life.xlsx", "report.xlsx", "sweep.xlsx"}) {
 		t.Errorf("the store holds %q", got)

@@ -79,7 +79,7 @@ func TestAwkwardTextsGiveWellFormedXML(t *testing.T) {
 				must(t, p.Export(t.Context(), app.ExportJob{Model: m, Output: app.Output{Path: name}}))
 			}
 			vary := sweep.Options{Vary: []string{"k=1,2"}, Runs: new(1)}
-			must(t, p.Sweep(t.Context(), app.SweepJob{Model: m, Options: vary, Output: app.Output{Path: "sweep.xlsx"}}))
+			must(t, app.Sweep(t.Context(), p.App, app.SweepJob{Model: m, Options: vary, Output: app.Output{Path: "sweep.xlsx"}}))
 
 			for _, name := range []string{"m.xlsx", "sweep.xlsx", "m.svg", "m.stmx"} {
 				data, err := fs.ReadFile(&p.store, name)

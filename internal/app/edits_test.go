@@ -159,7 +159,7 @@ func (p *page) checkEdit(t *testing.T, before, after sample) bool {
 	set.DT = nil
 	sweepOf := func(o model.Options) string {
 		job := app.SweepJob{Model: o, Options: sweep.Options{Vary: vary, Runs: new(2), OverTime: "x"}}
-		return p.output(func() error { return p.Sweep(ctx, job) })
+		return p.output(func() error { return app.Sweep(ctx, p.App, job) })
 	}
 	want = sweepOf(model.Options{Model: "after"})
 	if got := sweepOf(set); got != want {

@@ -94,6 +94,9 @@ func (a App) Export(ctx context.Context, j ExportJob) error {
 	if !f.binary { // a workbook has made the check itself
 		a.warnIfUnstable(ctx, m)
 	}
+	if p := library.Open(m).Plain; p != nil && p.Scenarios != nil && !f.binary {
+		a.note(message.New("this holds only the base run; a workbook holds the scenarios too"))
+	}
 	if !j.Output.isFile() {
 		return nil
 	}

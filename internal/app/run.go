@@ -66,10 +66,15 @@ func (a App) Run(ctx context.Context, j RunJob) error {
 
 // warnIfUnstable comes after the result, where it is seen, and also explains a run that has overflowed.
 func (a App) warnIfUnstable(ctx context.Context, m *model.Model) {
-	if p := library.Open(m).Plain; p != nil {
-		if warning := check.Instability(ctx, p.Model); !warning.IsZero() {
-			a.note(message.New("warning: %s", warning))
-		}
+	p := library.Open(m).Plain
+	if p == nil {
+		return
+	}
+	if warning := check.Instability(ctx, p.Model); !warning.IsZero() {
+		a.note(message.New("warning: %s", warning))
+	}
+	for _, warning := range check.UnstableScenarios(ctx, p.Scenarios) {
+		a.note(message.New("warning: %s", warning))
 	}
 }
 

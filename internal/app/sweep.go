@@ -22,7 +22,8 @@ type SweepJob struct {
 }
 
 // Sweep repeats a model over constants and seeds, and writes CSV, a workbook or a chart.
-func (a App) Sweep(ctx context.Context, j SweepJob) error {
+// As a method it would be linked into the page, which has no sweeps.
+func Sweep(ctx context.Context, a App, j SweepJob) error {
 	ending := j.Output.Extension()
 	if ending != "" && ending != "csv" && ending != "xlsx" && (ending != "png" || j.OverTime == "" && !j.IsStudy()) {
 		return message.Errorf("sweep does not write .%s files; end the name with .csv or .xlsx, or with .png for %s or %s", ending, message.OverTime, message.Uncertain)

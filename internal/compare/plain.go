@@ -90,7 +90,16 @@ func (j job) plainRuns(ctx context.Context, p *request.Plain, runs []*runfile.Pl
 }
 
 func (j job) plainRun(ctx context.Context, p *request.Plain, run *runfile.PlainRun) (*Result, error) {
-	m, err := p.Model, j.trimPlain(p.Model, run)
+	m := p.Model
+	if run.Scenario != "" {
+		all := p.Beside(p.Scenarios)
+		i := slices.IndexFunc(all, func(s plain.Scenario) bool { return s.Name == run.Scenario || message.CSVText(s.Name) == run.Scenario })
+		if i < 0 {
+			return nil, message.Errorf("%s: the model has no such scenario; give it with %s", run.Name, message.Scenario)
+		}
+		m = all[i].Model
+	}
+	err := j.trimPlain(m, run)
 	if err == nil && run.Seed != nil && !j.SeedChosen {
 		m, err = m.WithSeed(int(*run.Seed))
 	}

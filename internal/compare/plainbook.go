@@ -13,7 +13,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/curves"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/expr"
-	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/layout/savedbook"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile"
@@ -25,10 +24,10 @@ import (
 	"github.com/lifesheet/lifesheet/internal/workbook/plainbook"
 )
 
-// plainWorkbook checks the Model sheet against the workbook's own inputs, and
+// plainWorkbook checks the Model sheet and its copies against the workbook's own inputs, and
 // then any table that has been pasted in.
 func (j job) plainWorkbook(ctx context.Context, book *runfile.PlainWorkbook) Results {
-	r, err := j.plainModelSheet(ctx, book)
+	r, err := j.plainModelSheet(ctx, &book.ModelSheet)
 	if err != nil {
 		r = failed(book.Run.Name, err)
 	}
@@ -39,14 +38,47 @@ func (j job) plainWorkbook(ctx context.Context, book *runfile.PlainWorkbook) Res
 	if err != nil && r.Match {
 		r = failed(book.Run.Name, fmt.Errorf("%s: %w", book.Run.Name, err))
 	}
+	r = j.withScenarios(ctx, r, book.Scenarios)
 	if m == nil {
 		return Results{r}
 	}
-	pasted := j.plainRuns(ctx, &request.Plain{Model: m}, book.Pasted)
+	var scenarios []plain.Scenario
+	for _, sheet := range book.Scenarios {
+		scenarios = append(scenarios, sheet.Scenario)
+	}
+	pasted := j.plainRuns(ctx, &request.Plain{Model: m, Scenarios: scenarios}, book.Pasted)
 	for _, r := range pasted {
 		r.pasted = true
 	}
 	return append(Results{r}, pasted...)
+}
+
+// withScenarios gives the verdict on the first sheet that is wrong, or else on the Model
+// sheet. A note says how the others stand.
+func (j job) withScenarios(ctx context.Context, verdict *Result, sheets []runfile.ModelSheet) *Result {
+	j = job{Options: Options{Progress: j.Progress}} // the user's choices are of the base run
+	var right, wrong []string
+	for _, sheet := range sheets {
+		r, err := j.plainModelSheet(ctx, &sheet)
+		if err != nil {
+			r = failed(sheet.Run.Name, err)
+		}
+		switch name := fmt.Sprintf("%.60q", sheet.Scenario.Name); {
+		case r.Match:
+			right = append(right, name)
+		case verdict.Match:
+			verdict, right = r, append(right, "the base run")
+		default:
+			wrong = append(wrong, name)
+		}
+	}
+	if right != nil {
+		verdict.Notes = append(verdict.Notes, message.New("The other runs that match their own inputs: %s.", message.List(right, "and")))
+	}
+	if wrong != nil {
+		verdict.Notes = append(verdict.Notes, message.New("Those that do not: %s.", message.List(wrong, "and")))
+	}
+	return verdict
 }
 
 // corrected gives the model that a workbook would have if it were exported again with its entries.
@@ -71,10 +103,14 @@ func checkLegacy(ctx context.Context, old, right *plain.Model) error {
 		expr.Brief(d.Own), d.Variable, expr.Format(d.Time), expr.Brief(d.Other))
 }
 
-func (j job) plainModelSheet(ctx context.Context, book *runfile.PlainWorkbook) (*Result, error) {
+func (j job) plainModelSheet(ctx context.Context, book *runfile.ModelSheet) (*Result, error) {
 	m := book.Model
 	if cause := m.Outgrown(); cause != "" {
-		return nil, fmt.Errorf("%s: with the entries on Setup %s, which the formulas cannot follow; export the model again with them", book.Run.Name, cause)
+		entries := "the entries on Setup"
+		if book.Settings != nil {
+			entries = "its entries"
+		}
+		return nil, fmt.Errorf("%s: with %s %s, which the formulas cannot follow; export the model again with them", book.Run.Name, entries, cause)
 	}
 	constants, err := j.plainInputs(m)
 	if err != nil {
@@ -144,13 +180,13 @@ func (j job) plainInputs(m *plain.Model) (differing []runfile.Constant, err erro
 }
 
 // findFirstPlainEdit names the cell at which the sheet first goes wrong, and says why.
-func (r *Result) findFirstPlainEdit(book *runfile.PlainWorkbook) {
+func (r *Result) findFirstPlainEdit(book *runfile.ModelSheet) {
 	m, w, edits := book.Model, r.Workbook, book.Edits.List
 	var wrong savedbook.Edit
 	var should string
 	if first := r.First; first != nil {
 		step, _ := m.Clock.StepAt(first.Time)
-		wrong = savedbook.Edit{Sheet: plainlayout.Model, At: plainlayout.New(m).Cell(first.Var.Slot, step), Slot: first.Var.Slot, Time: step}
+		wrong = savedbook.Edit{Sheet: book.Sheet, At: book.Cell(first.Var.Slot, step), Slot: first.Var.Slot, Time: step}
 		wrong.Value = *cmp.Or(r.Plain.Difference.File, new(math.Inf(1)))
 		should = "The model has " + beside(r.Plain.Difference.Model, wrong.Value) + "."
 	} else if i := slices.IndexFunc(edits, func(e savedbook.Edit) bool { return e.Formula == "" }); i >= 0 {

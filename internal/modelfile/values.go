@@ -48,6 +48,22 @@ func PlainText(want *plain.Model) (text string, leftOut []string, err error) {
 	return have.Source, leftOut, nil
 }
 
+// AddScenarios writes those into a model's text that it does not have, and names those that it has no place for.
+func AddScenarios(m *plain.Model, text string, scenarios []plain.Scenario) (_ string, leftOut []string) {
+	for _, s := range scenarios {
+		if m.States(s) {
+			continue
+		}
+		longer := toml.AddScenario(text, s.Name, s.Settings)
+		if _, err := toml.Parse("", longer); err == nil {
+			text = longer
+		} else {
+			leftOut = append(leftOut, "the scenario "+s.Name)
+		}
+	}
+	return text, leftOut
+}
+
 // hasNew reports whether a change has spoiled another variable, as one in a module that is used twice does.
 func hasNew(after, before map[string]draft.Change) bool {
 	for name, change := range after {

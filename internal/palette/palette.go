@@ -47,6 +47,8 @@ var (
 	Loops = [...]string{Violet, Orange, Sky, Navy, Red, Gold}
 	// Measures are for a board model, whose live cells are drawn in Ink.
 	Measures = [...]string{Ink, Blue, Rust, Green, Pink, Muted}
+	// Scenarios are for the base run, and then for each scenario.
+	Scenarios = [...]string{Ink, Blue, Rust, Green, Pink, Violet, Gold}
 	// Sweeps are for the values of a constant.
 	Sweeps = [...]string{Blue, Rust, Green, Pink, Ink, Orange, Sky, Violet}
 )

@@ -72,15 +72,49 @@ func Charts(ctx context.Context, w io.Writer, m *plain.Model, vars []*system.Var
 	if err != nil {
 		return err
 	}
-	clock := m.Clock
-	p := newChartPage(min(max(len(charts), 1), 2)*chartWidth, (len(charts)+1)/2*chartHeight, m.Title, settings)
-	p.times, p.axis = chart.Extent{Low: clock.Start, High: max(clock.Time(clock.Steps()), clock.Start+clock.DT)}, clock.Axis()
+	p := newRunPage(m, len(charts), settings)
 	p.name = func(slot int) string { return m.Vars[slot].Name }
 	for i, c := range charts {
-		corner := image.Pt(i%2*chartWidth, chartsTop+i/2*chartHeight)
-		p.draw(image.Rect(margin, 0, chartWidth-margin/2, chartHeight).Add(corner), c, c.Extent(extents), curves)
+		p.draw(chartBox(i), c, c.Extent(extents), curves)
 	}
 	return png.Encode(w, p.withLines())
+}
+
+// Overlays is Charts for some runs, of which the first is the base. Each chart is one variable.
+func Overlays(ctx context.Context, w io.Writer, runs []plain.Scenario, vars []*system.Var) error {
+	overlays, err := chart.Overlays(ctx, runs, vars, chartWidth)
+	if err != nil {
+		return err
+	}
+	m, most := runs[0].Model, mostCharts
+	settings := m.Clock.String()
+	if len(vars) == 0 {
+		most = 4
+	} else if len(vars) > most {
+		settings += fmt.Sprintf("; the first %d of %d charts", most, len(vars))
+	}
+	overlays = overlays[:min(len(overlays), most)]
+	p := newRunPage(m, len(overlays), settings)
+	p.inks, p.name = palette.Scenarios[:], func(run int) string { return runs[run].Name }
+	for i, o := range overlays {
+		c, curves := chart.Chart{Title: o.Var.Name, Units: o.Var.Units}, map[int][]draft.Point{}
+		for run, curve := range o.Curves {
+			c.Slots, curves[run] = append(c.Slots, run), curve
+		}
+		p.draw(chartBox(i), c, o.Extent().WithZero(), curves)
+	}
+	return png.Encode(w, p.withLines())
+}
+
+// newRunPage has room for so many charts of a model over time, two abreast.
+func newRunPage(m *plain.Model, charts int, settings string) *chartPage {
+	p, clock := newChartPage(min(max(charts, 1), 2)*chartWidth, (charts+1)/2*chartHeight, m.Title, settings), m.Clock
+	p.times, p.axis = chart.Extent{Low: clock.Start, High: max(clock.Time(clock.Steps()), clock.Start+clock.DT)}, clock.Axis()
+	return p
+}
+
+func chartBox(i int) image.Rectangle {
+	return image.Rect(margin, 0, chartWidth-margin/2, chartHeight).Add(image.Pt(i%2*chartWidth, chartsTop+i/2*chartHeight))
 }
 
 func newChartPage(width, height int, title, settings string) *chartPage {

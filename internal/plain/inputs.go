@@ -111,21 +111,24 @@ func (m *Model) Settable(input *system.Var) (least, most float64) {
 	return math.Inf(-1), math.Inf(1)
 }
 
-// DTName is what Setting calls DT.
-const DTName = "DT"
+// DTName is what a setting calls DT. A Vensim model may have a variable named DT.
+func (m *Model) DTName() string {
+	if m.Named("DT") != nil {
+		return "TIME STEP"
+	}
+	return "DT"
+}
 
 // IsDT reports whether a name is that of DT, and of no variable.
 func (m *Model) IsDT(name string) bool {
 	key := draft.Key(name)
-	return m.Named(name) == nil && (key == DTName || key == "TIME_STEP" && m.Draft.Dialect == draft.Vensim)
+	return m.Named(name) == nil && (key == "DT" || key == "TIME_STEP")
 }
 
 // Setting is InputValue for what WithSettings can set.
 func (m *Model) Setting(name string) (string, float64, error) {
-	if m.IsDT(name) && m.Named(DTName) == nil {
-		return DTName, m.Clock.DT, nil
-	} else if m.IsDT(name) {
-		return "TIME STEP", m.Clock.DT, nil
+	if m.IsDT(name) {
+		return m.DTName(), m.Clock.DT, nil
 	}
 	return m.InputValue(name)
 }

@@ -75,5 +75,12 @@ func (r Request) choices() (c choices) {
 	for _, name := range slices.Sorted(maps.Keys(r.Constants)) {
 		c.add(true, message.Set, strings.ReplaceAll(name, "#", "_NUMBER")+"="+expr.Format(r.Constants[name]))
 	}
-	return slices.Concat(c, r.boardChoices(), r.clockChoices())
+	c = slices.Concat(c, r.boardChoices(), r.clockChoices())
+	for _, text := range r.Scenarios {
+		if namesFile(text) {
+			text = filepath.Base(text)
+		}
+		c.add(true, message.Scenario, text)
+	}
+	return c
 }

@@ -25,6 +25,7 @@ type Plain struct {
 	Flags []string
 	// EveryChosen says that the user has chosen the time between saved rows.
 	EveryChosen bool
+	Scenarios   []plain.Scenario
 }
 
 // Plain gives the request's model if it is a plain one. For a board model it
@@ -95,8 +96,8 @@ func (r Request) choosePlain(d *draft.Draft) (*Plain, error) {
 		return nil, err
 	}
 	c := m.Clock
-	if last := c.Time(c.Steps()); len(r.clockChoices()) > 0 && math.Abs(last-c.Stop) > c.DT/100 {
-		m.Notes = append(m.Notes, message.New("steps of %s do not end at %s, so the last time is %s", expr.Brief(c.DT), expr.Format(c.Stop), expr.Brief(last)))
+	if len(r.clockChoices()) > 0 {
+		m.Notes = append(m.Notes, missedStop(c)...)
 	}
 	m.Notes = append(m.Notes, pastSliders(m, r.Constants)...)
 	flags := r.Flags()
@@ -108,7 +109,28 @@ func (r Request) choosePlain(d *draft.Draft) (*Plain, error) {
 			return nil, err
 		}
 	}
-	return &Plain{m, flags, r.Every != nil}, nil
+	scenarios, err := r.chooseScenarios(m)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range scenarios {
+		notes := pastSliders(m, s.Settings)
+		if s.Model.Clock.DT != c.DT {
+			notes = append(notes, missedStop(s.Model.Clock)...)
+		}
+		for _, note := range notes {
+			m.Notes = append(m.Notes, message.New("in the scenario %.60q, %s", s.Name, note))
+		}
+	}
+	return &Plain{m, flags, r.Every != nil, scenarios}, nil
+}
+
+func missedStop(c draft.Clock) []message.Text {
+	last := c.Time(c.Steps())
+	if math.Abs(last-c.Stop) <= c.DT/100 {
+		return nil
+	}
+	return []message.Text{message.New("steps of %s do not end at %s, so the last time is %s", expr.Brief(c.DT), expr.Format(c.Stop), expr.Brief(last))}
 }
 
 // pastSliders notes the numbers that have been set past the ends of their sliders.

@@ -49,6 +49,8 @@ type Request struct {
 
 	Encoding   string
 	SeedChosen bool
+
+	Scenarios []string
 }
 
 // Note tells of something that was decided for the user.
@@ -153,6 +155,8 @@ func (r Request) conflicts() error {
 	switch starts, clock := r.starts(), r.clockChoices(); {
 	case len(clock) > 0:
 		return message.Errorf("%s is for a plain model; a board model steps by whole generations, up to %s", clock[0].Is(""), message.Generations)
+	case len(r.Scenarios) > 0:
+		return message.Errorf("%s is for a plain model, such as sir; to set a board's constants side by side, sweep them", message.Scenario)
 	case len(starts) > 1:
 		return message.Errorf("%s and %s both choose the start; use only one", starts[0], starts[1])
 	case r.At != "" && r.Pattern == "":

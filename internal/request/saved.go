@@ -36,6 +36,8 @@ type Saved struct {
 	Choices Request
 	// Text is empty for a built-in model.
 	Text string
+	// HasScenarios may be true with none among the Choices, since the model may state them all.
+	HasScenarios bool
 	// Notes tell what could not be carried over.
 	Notes []message.Text
 
@@ -93,14 +95,27 @@ func (s *Saved) readPlain(book *xlsxread.Book) error {
 	if err != nil {
 		return err
 	}
-	edits, err := savedbook.PlainEdits(book, shown)
+	edits, err := savedbook.PlainEdits(book, plainlayout.New(shown))
 	if err != nil {
 		return err
+	}
+	copies, err := plainlayout.RecoverScenarios(book, shown)
+	if err != nil {
+		return err
+	}
+	var scenarios []plain.Scenario
+	for _, c := range copies {
+		more, err := savedbook.PlainEdits(book, c.Layout)
+		if err != nil {
+			return err
+		}
+		scenarios, edits.List = append(scenarios, c.Scenario), append(edits.List, more.List...)
 	}
 	s.noteEdits(edits.List)
 	r := &s.Choices
 	r.Model, s.Text = shown.Draft.FileName(), shown.Source
-	r.Constants = shown.Edited(sameNumber)
+	r.Constants, r.Scenarios = shown.Edited(sameNumber), ScenarioChoices(shown, scenarios)
+	s.HasScenarios = scenarios != nil
 	s.inputName = func(name string) string {
 		own, _, _ := shown.InputValue(name)
 		return own
@@ -268,6 +283,7 @@ func (r *Request) openWorkbook(file *input.File) error {
 	r.Start, r.Stop = cmp.Or(r.Start, from.Start), cmp.Or(r.Stop, from.Stop)
 	r.DT = cmp.Or(r.DT, from.DT)
 	r.Method = cmp.Or(r.Method, from.Method)
+	r.Scenarios = slices.Concat(from.Scenarios, r.Scenarios)
 	if !r.HasStart() {
 		r.Cells, r.Random = from.Cells, from.Random
 	}

@@ -79,12 +79,13 @@ func formatAll(numbers ...float64) (fields []string) {
 
 // CSV writes the Header, and a row for each point or, over time, for each time.
 func (r *Result) CSV(w io.Writer) error {
-	rows := [][]string{r.Header()}
-	for i, name := range rows[0] {
-		rows[0][i] = message.CSVText(name)
+	out, header := csv.NewWriter(w), r.Header()
+	for i, name := range header {
+		header[i] = message.CSVText(name)
 	}
+	_ = out.Write(header) // Error reports any failure
 	for i := range r.Times {
-		rows = append(rows, formatAll(r.TimeRow(i)...))
+		_ = out.Write(formatAll(r.TimeRow(i)...))
 	}
 	for point := 0; point < r.Points() && !r.OverTime(); point++ {
 		fields := formatAll(r.Values(point)...)
@@ -101,7 +102,8 @@ func (r *Result) CSV(w io.Writer) error {
 		for _, e := range r.Estimates[point] {
 			fields = append(fields, formatAll(e.Percentiles...)...)
 		}
-		rows = append(rows, fields)
+		_ = out.Write(fields)
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	out.Flush()
+	return out.Error()
 }

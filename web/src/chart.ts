@@ -4,7 +4,7 @@ import { color, div, el, fill, onResize, svg } from "./dom";
 import type { Axis, Chart, Line } from "./jobs";
 
 /** Lines differ in their dashes as well as their colors. */
-const dashes = ["none", "8 4", "2 3", "12 3 2 3", "5 5", "1 5"];
+const dashes = ["none", "8 4", "2 3", "12 3 2 3", "5 5", "1 5", "14 5"];
 
 const stroke = (line: Line, i: number) => ({ stroke: `#${line.color}`, "stroke-dasharray": dashes[i] ?? "none" });
 

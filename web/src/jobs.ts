@@ -13,6 +13,7 @@ export interface Jobs {
   FindLoops: { request: Record<string, never>; value: Record<string, never> };
   Frame: { request: FrameRequest; value: Frame };
   Grade: { request: GradeRequest; value: Marks };
+  Keep: { request: KeepRequest; value: Choices };
   Load: { request: LoadRequest; value: Model };
   Open: { request: Choices; value: Opened };
   ReadAddress: { request: string; value: Link };
@@ -40,6 +41,7 @@ export interface Choices {
   stop?: number;
   dt?: number;
   method?: string;
+  scenarios?: string[];
 }
 
 export interface Link {
@@ -261,6 +263,12 @@ export interface Marks {
   mistakes: string[];
 }
 
+export interface KeepRequest {
+  choices: Choices;
+  name: string;
+  remove: boolean;
+}
+
 export interface LoadRequest {
   choices: Choices;
   before?: Choices;
@@ -285,12 +293,18 @@ export interface BoardModel {
   flow: string;
 }
 
+export interface Scenario {
+  name: string;
+  settings: string;
+}
+
 export interface PlainModel {
   start: number;
   stop: number;
   dt: number;
   method: string;
   variables: string[];
+  scenarios: Scenario[];
 }
 
 export interface Model {

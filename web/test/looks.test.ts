@@ -40,6 +40,14 @@ for (const [size, [width, height]] of Object.entries(windows)) {
       await v.slider("duration").press("End");
       await v.slider("Time").fill("60");
       await check("plain", "first run");
+      await v.page.getByLabel("Name of the run").fill("Long illness");
+      await v.button("Keep this run").click();
+      await v.slider("contacts").fill("4");
+      await check("scenarios", "Infected, by scenario");
+      await v.button("Remove Long illness").click();
+      await v.misses("by scenario");
+      await v.button("Reset").click();
+      await v.slider("duration").press("End");
       v.shell("lifesheet run --model sir --set duration=30 --dt 2 -o run.csv");
       await v.button("Compare").click();
       await v.choose("Choose files…", `${v.dir}/run.csv`);

@@ -204,6 +204,16 @@ func Instability(ctx context.Context, m *plain.Model) message.Text {
 	return c.Instability
 }
 
+// UnstableScenarios gives the Instability of each that has one.
+func UnstableScenarios(ctx context.Context, scenarios []plain.Scenario) (warnings []message.Text) {
+	for _, s := range scenarios {
+		if warning := Instability(ctx, s.Model); !warning.IsZero() {
+			warnings = append(warnings, message.New("in the scenario %.60q, %s", s.Name, warning))
+		}
+	}
+	return warnings
+}
+
 func (c *checker) unitsSpoilStocks() bool {
 	m, wrong := c.model, map[string]bool{}
 	for _, f := range c.Findings {

@@ -22,7 +22,7 @@ import (
 
 // addressFormat is the newest version of an address. Links are kept for years, so
 // every earlier one must still be read. docs/page.md describes them.
-const addressFormat = 2
+const addressFormat = 3
 
 // Link is what an address holds: the choices, and the place in their run.
 type Link struct {
@@ -94,7 +94,7 @@ func (c *Choices) overrides() []field {
 	}
 }
 
-// fields lists every key but "v" and "set". patternFile stands for PatternFile.
+// fields lists every key but "v", "set" and "scenario". patternFile stands for PatternFile.
 func (l *Link) fields(patternFile **string) []field {
 	c := &l.Choices
 	return slices.Concat([]field{nonzero("model", &c.Model, asText), nonzero("rule", &c.Rule, asText)}, c.overrides(), []field{
@@ -116,6 +116,9 @@ func (s *Session) Address(_ context.Context, l Link) (string, error) {
 	if l.Time != nil || l.Pick != "" {
 		parts[0] = "v=2"
 	}
+	if len(c.Scenarios) > 0 {
+		parts[0] = "v=3"
+	}
 	add := func(key, text string) { parts = append(parts, key+"="+readable.Replace(url.QueryEscape(text))) }
 	for _, name := range slices.Sorted(maps.Keys(c.Set)) {
 		add("set", fmt.Sprint(name, "=", c.Set[name]))
@@ -128,6 +131,9 @@ func (s *Session) Address(_ context.Context, l Link) (string, error) {
 		if text := f.text(); text != nil {
 			add(f.key, *text)
 		}
+	}
+	for _, scenario := range c.Scenarios {
+		add("scenario", scenario)
 	}
 	address := strings.Join(parts, "&")
 	if len(address) > limit.AddressBytes || len(*cmp.Or(c.Text, new("")))+len(c.PatternFile) > limit.ImportBytes {
@@ -163,6 +169,8 @@ func (s *Session) ReadAddress(_ context.Context, address string) (l Link, _ erro
 	}
 	delete(values, "v")
 	delete(values, "set")
+	c.Scenarios = values["scenario"]
+	delete(values, "scenario")
 	var patternFile *string
 	for _, f := range l.fields(&patternFile) {
 		if texts := values[f.key]; len(texts) > 1 || len(texts) == 1 && f.parse(texts[0]) != nil {

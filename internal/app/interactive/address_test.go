@@ -45,21 +45,28 @@ func TestAddressesOfFormat1StillOpen(t *testing.T) {
 		}
 	}
 	for n := range used {
-		if !used[n] {
+		if !used[n] && reflect.TypeFor[Choices]().Field(n).Name != "Scenarios" { // which came with format 3
 			t.Errorf("no address has the choice %s", reflect.TypeFor[Choices]().Field(n).Name)
 		}
 	}
 }
 
-func TestAnAddressOfFormat2StillOpens(t *testing.T) {
-	text, err := os.ReadFile("testdata/address-2.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var s Session
-	address, want := strings.TrimSpace(string(text)), Link{Choices{Model: "sir"}, new(10.25), "Infected"}
-	if diff := cmp.Diff(want, do[Link](t, &s, "ReadAddress", address)) + cmp.Diff(address, do[string](t, &s, "Address", want)); diff != "" {
-		t.Error(diff)
+func TestAddressesOfLaterFormatsStillOpen(t *testing.T) {
+	scenarios := []string{"Masks: contacts=4.5", "A & B: DT=0.125; initial Recovered=300"}
+	for file, want := range map[string]Link{
+		"address-2.txt": {Choices{Model: "sir"}, new(10.25), "Infected"},
+		"address-3.txt": {Choices: Choices{Model: "sir", Set: map[string]float64{"duration": 3}, Scenarios: scenarios}},
+	} {
+		text, err := os.ReadFile("testdata/" + file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var s Session
+		address := strings.TrimSpace(string(text))
+		if diff := cmp.Diff(want, do[Link](t, &s, "ReadAddress", address)) + cmp.Diff(address, do[string](t, &s, "Address", want)); diff != "" {
+			t.Error(diff)
+		}
+		load(t, &s, want.Choices)
 	}
 }
 
@@ -67,7 +74,7 @@ func TestBadAddressesAreRefused(t *testing.T) {
 	var s Session
 	whole := do[string](t, &s, "Address", Link{Choices: Choices{Model: "m", Text: new("some text")}})
 	for _, address := range []string{
-		"top", "rows=3", "v=0", "v=3", "v=1&seed=9007199254740993", "v=1&rows=2.5", "v=1&rows=1&rows=2", "v=1&set=3", "v=1&set=a=NaN", "v=1&color=red", "v=1&%zz", whole[:len(whole)-4],
+		"top", "rows=3", "v=0", "v=4", "v=1&seed=9007199254740993", "v=1&rows=2.5", "v=1&rows=1&rows=2", "v=1&set=3", "v=1&set=a=NaN", "v=1&color=red", "v=1&%zz", whole[:len(whole)-4],
 	} {
 		if c, failure := try[Link](t, &s, "ReadAddress", address); failure == nil {
 			t.Errorf("%s gives %+v", address, c)

@@ -39,14 +39,22 @@ type Choices struct {
 	Stop   *float64 `json:"stop,omitempty"`
 	DT     *float64 `json:"dt,omitempty"`
 	Method string   `json:"method,omitempty"`
+	// Scenarios start from the model's own values, and not from Set, DT and Seed, so that a kept run stays as it was.
+	Scenarios []string `json:"scenarios,omitempty"`
 }
 
 // options also puts the files of the choices where the job will find them.
-func (s *Session) options(c Choices) (o model.Options, err error) {
+func (s *Session) options(ctx context.Context, c Choices) (model.Options, error) {
+	c.Scenarios = s.pinnedScenarios(ctx, c)
+	return s.optionsAsGiven(c)
+}
+
+// optionsAsGiven lets the scenarios follow the other choices, as the command's do.
+func (s *Session) optionsAsGiven(c Choices) (o model.Options, err error) {
 	o = model.Options{
 		Model: c.Model, Constants: c.Set,
 		Rule: c.Rule, Rows: c.Rows, Cols: c.Cols, Edges: c.Edges, Random: c.Random, Pattern: c.Pattern, Live: c.Live, Dead: c.Dead,
-		Start: c.Start, Stop: c.Stop, DT: c.DT, Method: c.Method,
+		Start: c.Start, Stop: c.Stop, DT: c.DT, Method: c.Method, Scenarios: c.Scenarios,
 	}
 	if c.Seed != nil {
 		o.Seed, o.SeedChosen = *c.Seed, true
@@ -71,7 +79,7 @@ func savedChoices(saved *request.Saved) Choices {
 	r := saved.Choices
 	c := Choices{
 		Model: r.Model, Set: r.Constants, Rule: r.Rule, Rows: r.Rows, Cols: r.Cols, Edges: r.Edges, Random: r.Random,
-		Start: r.Start, Stop: r.Stop, DT: r.DT, Method: r.Method,
+		Start: r.Start, Stop: r.Stop, DT: r.DT, Method: r.Method, Scenarios: r.Scenarios,
 	}
 	if saved.Text != "" {
 		c.Text = &saved.Text
@@ -89,7 +97,7 @@ func savedChoices(saved *request.Saved) Choices {
 }
 
 func (s *Session) build(ctx context.Context, c Choices) (*model.Model, error) {
-	o, err := s.options(c)
+	o, err := s.options(ctx, c)
 	if err != nil {
 		return nil, err
 	}

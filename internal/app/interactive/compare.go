@@ -86,7 +86,7 @@ func (s *Session) Compare(ctx context.Context, r CompareRequest) (c Comparison, 
 		return c, err
 	}
 	job := app.CompareJob{Paths: tops(s.store.paths), Variable: r.Variable}
-	if job.Model, err = s.options(choices); err != nil {
+	if job.Model, err = s.options(ctx, choices); err != nil {
 		return c, err
 	}
 	job.Model.Live, job.Model.Dead = r.Live, r.Dead

@@ -99,7 +99,7 @@ func (s *Session) Download(ctx context.Context, r DownloadRequest) (d Download, 
 	if err != nil {
 		return d, err
 	}
-	o, _ := s.options(r.Choices) // build has checked them
+	o, _ := s.options(ctx, r.Choices) // build has checked them
 	if r.Format == source {
 		return s.deliverOwnFile(m, path.Base(sourceName(m, r.Choices)))
 	}

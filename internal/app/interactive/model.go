@@ -64,7 +64,7 @@ func (s *Session) Load(ctx context.Context, r LoadRequest) (Model, error) {
 		return Model{}, err
 	}
 	c = settleNames(library.Open(m), c)
-	o, _ := s.options(c) // buildOrReuse has checked them
+	o, _ := s.options(ctx, c) // buildOrReuse has checked them
 	d := Model{
 		Title: cmp.Or(m.Title(), m.Name()), Source: m.Source(), SourceName: sourceName(m, c),
 		Formats: formatsOf(m), Command: command("export", o, message.Output.Is(fileName(m, c, "", "xlsx"))), Notes: s.notes,

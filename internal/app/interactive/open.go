@@ -16,6 +16,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/request"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 )
 
 // Opened has the choices once the user's file is the model, or the start.
@@ -32,6 +33,9 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 		return Opened{}, errors.New("open one model or pattern at a time")
 	}
 	name := s.store.paths[0]
+	if request.IsChangesFile(name) {
+		return s.openChanges(ctx, name, old)
+	}
 	if path.Ext(name) == "" { // or a built-in model or pattern of that name would be taken
 		s.store.brought[name+".txt"] = s.store.brought[name]
 		name += ".txt"
@@ -70,6 +74,11 @@ func (s *Session) openWorkbook(ctx context.Context, file *input.File, old Choice
 		return Opened{}, err
 	}
 	opened := Opened{Choices: savedChoices(saved), IsModel: true}
+	if saved.HasScenarios { // there they follow Setup
+		if p := library.Open(s.peekAsGiven(ctx, opened.Choices)).Plain; p != nil {
+			opened.Choices.Scenarios = restate(p, opened.Choices)
+		}
+	}
 	for _, note := range saved.Notes {
 		opened.Notes = append(opened.Notes, note.In(s.host.Terms))
 	}

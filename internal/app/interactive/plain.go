@@ -15,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/model"
@@ -27,7 +28,8 @@ type PlainModel struct {
 	DT     float64 `json:"dt"`
 	Method string  `json:"method"`
 	// Variables are those that a frame can pick.
-	Variables []string `json:"variables"`
+	Variables []string   `json:"variables"`
+	Scenarios []Scenario `json:"scenarios"`
 }
 
 // ownModel is a plain model with its own constants, and all that stays the
@@ -41,6 +43,7 @@ type ownModel struct {
 	diagram   *diagram.Diagram
 	sliders   []Constant
 	recording *recording
+	scenarios []*recording
 }
 
 func (f *ownModel) isOf(c Choices) bool { return f != nil && reflect.DeepEqual(f.choices, c) }
@@ -68,6 +71,9 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	}
 	if first.diagram == nil {
 		first.diagram, first.sliders, first.recording = diagram.OfPlain(own), plainSliders(ctx, own), newRecording(own)
+		for _, scenario := range library.Open(first.model).Plain.Scenarios {
+			first.scenarios = append(first.scenarios, newRecording(scenario.Model))
+		}
 	}
 	p := &plainModel{Model: moved, first: first, recording: first.recording, diagram: first.diagram}
 	if len(c.Set) > 0 {
@@ -86,6 +92,12 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	}
 	for _, v := range own.Variables() {
 		d.Plain.Variables = append(d.Plain.Variables, v.Name)
+	}
+	for i, scenario := range library.Open(first.model).Plain.Scenarios {
+		if bare := s.bareModel(ctx, c); bare != nil { // without what has been pinned
+			scenario = bare.Scenarios[i]
+		}
+		d.Plain.Scenarios = append(d.Plain.Scenarios, Scenario{scenario.Name, request.DescribeSettings(scenario.Settings)})
 	}
 	return nil
 }

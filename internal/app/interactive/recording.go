@@ -10,6 +10,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/request/library"
 )
 
 const (
@@ -84,11 +85,18 @@ func extentOf(points []draft.Point) chart.Extent {
 // charts takes its plan from the first run, so that no line changes its chart under a moving slider.
 func (p *plainModel) charts(ctx context.Context, pick string, host Host) Charts {
 	now, first := p.recording, p.first.recording
-	now.resume(ctx, host)
-	if !now.unfinished() {
-		first.resume(ctx, host)
+	var result Charts
+	for _, r := range slices.Concat([]*recording{now, first}, p.first.scenarios) {
+		if r.resume(ctx, host); r.unfinished() {
+			result.Paused = true
+			break
+		}
 	}
-	result := Charts{Done: now.done, Paused: now.unfinished() || first.unfinished(), Failure: host.failure(now.failure)}
+	failure := now.failure
+	for i, scenario := range library.Open(p.first.model).Plain.Scenarios {
+		failure = cmp.Or(failure, scenario.Blame(p.first.scenarios[i].failure))
+	}
+	result.Done, result.Failure = now.done, host.failure(failure)
 	planner := first
 	if first.done < now.done {
 		planner = now
@@ -98,6 +106,7 @@ func (p *plainModel) charts(ctx context.Context, pick string, host Host) Charts 
 	}
 	plan := slices.Clone(planner.charts())
 	plan = plan[:min(len(plan), mostCharts)]
+	compared := p.scenarioCharts(plan, pick)
 	if v, err := planner.model.Variable(pick); err == nil {
 		picked := chart.Chart{Title: v.Name, Units: v.Units, Slots: []int{v.Slot}}
 		if i := slices.IndexFunc(plan, func(c chart.Chart) bool { return slices.Contains(c.Slots, v.Slot) }); i >= 0 {
@@ -112,12 +121,17 @@ func (p *plainModel) charts(ctx context.Context, pick string, host Host) Charts 
 	if len(plan) > 0 {
 		result.Charts = slices.Insert(result.Charts, 1, p.sharesChart(result.Charts[0].X)...)
 	}
+	result.Charts = append(compared, result.Charts...)
 	return result
+}
+
+func (p *plainModel) timeAxis() Axis {
+	return timeAxis(p.Clock.Axis(), p.Clock.Start, p.Clock.Time(p.Clock.Steps()))
 }
 
 // chart draws one that was planned on a model, whose slots may differ if a constant has had it built again.
 func (p *plainModel) chart(planned chart.Chart, on *plain.Model) Chart {
-	c := Chart{Title: planned.Title, X: timeAxis(p.Clock.Axis(), p.Clock.Start, p.Clock.Time(p.Clock.Steps()))}
+	c := Chart{Title: planned.Title, X: p.timeAxis()}
 	extents := make([]chart.Extent, len(on.Vars))
 	for i, slot := range planned.Slots {
 		name := on.Vars[slot].Name

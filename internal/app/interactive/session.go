@@ -33,6 +33,8 @@ type Session struct {
 	shown subject
 	// first is the loaded plain model before any constant was set.
 	first *ownModel
+	// bare is the same without a choice of DT or of the seed.
+	bare *ownModel
 
 	// The rest lasts for one job.
 	host  Host
@@ -79,6 +81,7 @@ var jobs = map[string]job{
 	"Charts":      jobOf((*Session).Charts),
 	"FindLoops":   jobOf((*Session).FindLoops),
 	"Check":       jobOf((*Session).Check),
+	"Keep":        jobOf((*Session).Keep),
 	"Draw":        jobOf((*Session).Draw),
 	"Download":    jobOf((*Session).Download),
 	"Compare":     jobOf((*Session).Compare),

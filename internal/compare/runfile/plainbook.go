@@ -10,7 +10,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/input/timetable"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/layout/savedbook"
-	"github.com/lifesheet/lifesheet/internal/plain"
 )
 
 // WorkbookLayout is the Layout of a Model sheet.
@@ -18,14 +17,21 @@ const WorkbookLayout = "a lifesheet workbook"
 
 // PlainWorkbook is a plain model's workbook as someone has saved it.
 type PlainWorkbook struct {
-	// Model has the inputs that the workbook now holds.
-	Model *plain.Model
-	// Run has every column of the Model sheet, the hidden variables too.
-	Run *PlainRun
-	// Edits are those of the Model sheet, row by row. Their Time is the step.
-	Edits savedbook.Edits
+	ModelSheet
+	// Scenarios are the copies of the Model sheet.
+	Scenarios []ModelSheet
 	// Pasted are the tables on the Compare sheet and on added sheets.
 	Pasted []*PlainRun
+}
+
+// ModelSheet is the Model sheet, or a scenario's copy of it.
+type ModelSheet struct {
+	// Copy has the Model with the inputs that the workbook now holds.
+	plainlayout.Copy
+	// Run has every column of the sheet, the hidden variables too.
+	Run *PlainRun
+	// Edits are row by row. Their Time is the step.
+	Edits savedbook.Edits
 }
 
 // ReadPlainWorkbook gives nil for a file that is no workbook of a plain model.
@@ -37,19 +43,14 @@ func ReadPlainWorkbook(f *input.File) (*PlainWorkbook, error) {
 	if err != nil || !plainlayout.Holds(saved) {
 		return nil, err
 	}
-	b, w := &book{saved, f.Name}, &PlainWorkbook{}
-	if w.Model, err = plainlayout.Recover(saved); err == nil {
-		w.Edits, err = savedbook.PlainEdits(saved, w.Model)
-	}
-	if err == nil {
-		err = b.readPlainSteps(w)
-	}
+	b := &book{saved, f.Name}
+	w, err := b.readModelSheets()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	names := newPlainNames(w.Model)
-	for _, s := range b.otherPlainSheets() {
-		runs, err := readPlainSheet(names, b.name+": "+s.Sheet, s)
+	for _, s := range b.otherPlainSheets(w.Scenarios) {
+		runs, err := readScenarios(names, b.name+": "+s.Sheet, s)
 		if err != nil {
 			return nil, err
 		}
@@ -59,10 +60,37 @@ func ReadPlainWorkbook(f *input.File) (*PlainWorkbook, error) {
 	return w, nil
 }
 
-func (b *book) readPlainSteps(w *PlainWorkbook) error {
-	l, clock := plainlayout.New(w.Model), w.Model.Clock
-	saved, area := b.Named(plainlayout.TableName)
-	w.Run = &PlainRun{Name: b.name, Layout: WorkbookLayout, Exact: true}
+func (b *book) readModelSheets() (*PlainWorkbook, error) {
+	m, err := plainlayout.Recover(b.Book)
+	if err != nil {
+		return nil, err
+	}
+	copies, err := plainlayout.RecoverScenarios(b.Book, m)
+	if err != nil {
+		return nil, err
+	}
+	w := &PlainWorkbook{}
+	w.Model, w.Layout = m, plainlayout.New(m)
+	if err := b.readModelSheet(&w.ModelSheet, b.name); err != nil {
+		return nil, err
+	}
+	for _, c := range copies {
+		sheet := ModelSheet{Copy: c}
+		if err := b.readModelSheet(&sheet, scenarioRun(b.name, c.Scenario.Name)); err != nil {
+			return nil, err
+		}
+		w.Scenarios = append(w.Scenarios, sheet)
+	}
+	return w, nil
+}
+
+func (b *book) readModelSheet(w *ModelSheet, name string) (err error) {
+	if w.Edits, err = savedbook.PlainEdits(b.Book, w.Layout); err != nil {
+		return err
+	}
+	l, clock := w.Layout, w.Model.Clock
+	saved, area := b.Named(l.TableName)
+	w.Run = &PlainRun{Name: name, Layout: WorkbookLayout, Exact: true}
 	for step := range area.Rows {
 		w.Run.Times = append(w.Run.Times, clock.Time(step))
 	}
@@ -83,7 +111,7 @@ func (b *book) readPlainSteps(w *PlainWorkbook) error {
 }
 
 // otherPlainSheets gives what is pasted on the Compare sheet, and the sheets that someone has added.
-func (b *book) otherPlainSheets() (sheets []*input.Table) {
+func (b *book) otherPlainSheets(scenarios []ModelSheet) (sheets []*input.Table) {
 	if s, filled := b.pastedSheet(); filled {
 		sheets = append(sheets, s)
 	}
@@ -92,7 +120,11 @@ func (b *book) otherPlainSheets() (sheets []*input.Table) {
 		plainlayout.Loops, plainlayout.Checks,
 		plainlayout.Picked, plainlayout.Baseline, plainlayout.Scores, plainlayout.File, // Gnumeric saves them as visible
 	}
-	for _, name := range []string{plainlayout.TimeName, plainlayout.MethodName, plainlayout.TableName, plainlayout.PasteName, plainlayout.ModelFileName} {
+	names := []string{plainlayout.TimeName, plainlayout.MethodName, plainlayout.TableName, plainlayout.PasteName, plainlayout.ModelFileName}
+	for _, s := range scenarios {
+		names = append(names, s.TableName, s.Spare(plainlayout.ScenarioInputs), s.Spare(plainlayout.ScenarioKeys))
+	}
+	for _, name := range names {
 		if renamed, _ := b.Named(name); renamed != nil {
 			ours = append(ours, renamed.Name)
 		}

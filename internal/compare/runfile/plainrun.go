@@ -25,7 +25,9 @@ import (
 // PlainRun is what a file says about one run of a plain model.
 type PlainRun struct {
 	Name, Layout string
-	Times        []float64 // rising, and at least one
+	// Scenario is the one that the file says the run is of, or empty.
+	Scenario string
+	Times    []float64 // rising, and at least one
 	// TimeUnit is what the times may have been rounded to, or 0.
 	TimeUnit float64
 	Series   []Series
@@ -69,7 +71,7 @@ func ReadPlain(ctx context.Context, m *plain.Model, f *input.File) ([]*PlainRun,
 		if t.Sheet != "" {
 			name += ": " + t.Sheet
 		}
-		runs, err := readPlainSheet(names, name, &tables[i])
+		runs, err := readScenarios(names, name, &tables[i])
 		if err != nil {
 			return nil, err
 		}
@@ -84,6 +86,42 @@ func ReadPlain(ctx context.Context, m *plain.Model, f *input.File) ([]*PlainRun,
 	return all, nil
 }
 
+// readScenarios is readPlainSheet for a table that may have its scenarios in the first column, as "lifesheet run" writes it.
+func readScenarios(names *plainNames, name string, t *input.Table) (all []*PlainRun, err error) {
+	if len(t.Rows) < 2 || len(t.Rows[0]) < 3 || t.Rows[0][0] != table.ScenarioColumn || t.Rows[0][1] != "time" {
+		return readPlainSheet(names, name, t)
+	}
+	var scenarios []string
+	for _, row := range t.Rows[1:] {
+		if len(row) > 0 && !slices.Contains(scenarios, row[0]) {
+			if scenarios = append(scenarios, row[0]); len(scenarios) > limit.Scenarios+1 {
+				return nil, fmt.Errorf("%s: has too many scenarios; the limit is %d", name, limit.Scenarios)
+			}
+		}
+	}
+	for _, scenario := range scenarios {
+		// The other rows are emptied, so that every cell keeps its place.
+		own := *t
+		own.Rows = make([][]string, len(t.Rows))
+		for i, row := range t.Rows {
+			if i == 0 || len(row) > 0 && row[0] == scenario {
+				own.Rows[i] = append([]string{""}, row[1:]...)
+			}
+		}
+		runs, err := readPlainSheet(names, scenarioRun(name, scenario), &own)
+		if err != nil {
+			return nil, err
+		}
+		for _, run := range runs {
+			run.Scenario = scenario
+		}
+		all = append(all, runs...)
+	}
+	return all, nil
+}
+
+func scenarioRun(file, scenario string) string { return fmt.Sprintf("%s: %.60s", file, scenario) }
+
 var plainJSON = regexp.MustCompile(`"time"\s*:\s*\{`)
 
 // IsPlainJSON reports whether a file is what "lifesheet run" writes for a plain model.
@@ -92,13 +130,18 @@ func IsPlainJSON(f *input.File) bool {
 	return isJSON(head) && plainJSON.MatchString(head)
 }
 
+type plainJSONRun struct {
+	table.Header
+	Rows [][]json.Number
+}
+
 func readPlainJSON(names *plainNames, f *input.File) ([]*PlainRun, error) {
 	if strings.Count(f.Text, ",") > limit.RunValues {
 		return nil, tooManyValues(f.Name)
 	}
 	var in struct {
-		table.Header
-		Rows [][]json.Number
+		plainJSONRun
+		Scenarios []plainJSONRun
 	}
 	err := json.Unmarshal([]byte(f.Text), &in)
 	switch _, malformed := errors.AsType[*json.SyntaxError](err); {
@@ -109,10 +152,26 @@ func readPlainJSON(names *plainNames, f *input.File) ([]*PlainRun, error) {
 	case err != nil || in.Format != table.Format || len(in.Rows) == 0:
 		return nil, fmt.Errorf("%s: the JSON is not lifesheet's run of a plain model", f.Name)
 	}
-	s := &input.Table{File: f.Name, Rows: [][]string{in.Columns}}
+	var runs []*PlainRun
+	for _, one := range append([]plainJSONRun{in.plainJSONRun}, in.Scenarios...) {
+		name := f.Name
+		if one.Scenario != "" {
+			name = scenarioRun(name, one.Scenario)
+		}
+		run, err := one.read(names, name)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, run)
+	}
+	return runs, nil
+}
+
+func (in plainJSONRun) read(names *plainNames, name string) (*PlainRun, error) {
+	s := &input.Table{File: name, Rows: [][]string{in.Columns}}
 	for i, numbers := range in.Rows {
 		if len(numbers) != len(in.Columns) || slices.Contains(numbers, "") {
-			return nil, fmt.Errorf("%s: row %d does not have a number for each of the %d columns", f.Name, i+1, len(in.Columns))
+			return nil, fmt.Errorf("%s: row %d does not have a number for each of the %d columns", name, i+1, len(in.Columns))
 		}
 		row := make([]string, len(numbers))
 		for j, x := range numbers {
@@ -120,25 +179,26 @@ func readPlainJSON(names *plainNames, f *input.File) ([]*PlainRun, error) {
 		}
 		s.Rows = append(s.Rows, row)
 	}
-	runs, err := readPlainSheet(names, f.Name, s)
+	runs, err := readPlainSheet(names, name, s)
 	if err != nil || len(runs) != 1 {
-		return nil, cmp.Or(err, fmt.Errorf("%s: is a run of %.80s, and has no variable of %s", f.Name, in.Model, names.model.Name))
+		return nil, cmp.Or(err, fmt.Errorf("%s: is a run of %.80s, and has no variable of %s", name, in.Model, names.model.Name))
 	}
 	run := runs[0]
+	run.Scenario = in.Scenario
 	run.Layout, run.Exact, run.DT, run.Method = "lifesheet's JSON", true, in.Time.DT, in.Time.Method
-	for _, name := range slices.Sorted(maps.Keys(in.Constants)) {
-		v, err := names.model.Input(name)
+	for _, constant := range slices.Sorted(maps.Keys(in.Constants)) {
+		v, err := names.model.Input(constant)
 		switch {
 		case err != nil:
 		case v.Slot == names.model.Seed:
-			run.Seed = new(in.Constants[name])
+			run.Seed = new(in.Constants[constant])
 		case !slices.ContainsFunc(run.Series, func(s Series) bool { return s.Var == v }):
 			values := blanks(len(run.Times))
-			values[0].X = in.Constants[name]
+			values[0].X = in.Constants[constant]
 			run.Series = append(run.Series, Series{v, values})
 		}
 	}
-	return runs, nil
+	return run, nil
 }
 
 func blanks(n int) []timetable.Printed { return slices.Repeat([]timetable.Printed{{X: math.NaN()}}, n) }

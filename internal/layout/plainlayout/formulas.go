@@ -92,14 +92,14 @@ func (l *Layout) LookUp(table int, x string) string {
 // AtStart gives the formula, for any sheet, of an equation's value at step 0.
 func (l *Layout) AtStart(eq *expr.Node) string {
 	elsewhere := *l
-	elsewhere.prefix = Model + "!"
+	elsewhere.prefix = l.Sheet + "!"
 	return elsewhere.write(eq, 0)
 }
 
 // Operand gives the formula, for any sheet, of an equation's value at a step. It needs no brackets.
 func (l *Layout) Operand(eq *expr.Node, step int) string {
 	elsewhere := *l
-	elsewhere.prefix = Model + "!"
+	elsewhere.prefix = l.Sheet + "!"
 	if step == 0 {
 		eq = plain.AtStart(eq)
 	}

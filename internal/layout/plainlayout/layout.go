@@ -30,20 +30,22 @@ const (
 	legacyFormat = 2
 )
 
-// The sheets. The last four are hidden.
+// The sheets. The last five are hidden.
 const (
-	Viewer   = "Viewer"
-	Diagram  = "Diagram"
-	Setup    = "Setup"
-	Model    = "Model"
-	Loops    = "Loops"
-	Checks   = "Checks"
-	Compare  = "Compare"
-	About    = "About"
-	Picked   = "Picked"   // every variable at the picked time
-	Baseline = "Baseline" // the run as it was exported
-	Scores   = "Scores"   // the arithmetic behind Loops
-	File     = "File"     // a model file too long for About
+	Scenarios = "Scenarios"
+	Viewer    = "Viewer"
+	Diagram   = "Diagram"
+	Setup     = "Setup"
+	Model     = "Model"
+	Loops     = "Loops"
+	Checks    = "Checks"
+	Compare   = "Compare"
+	About     = "About"
+	Picked    = "Picked"   // every variable at the picked time
+	Baseline  = "Baseline" // the run as it was exported
+	Scores    = "Scores"   // the arithmetic behind Loops
+	Outcomes  = "Outcomes" // the arithmetic behind Scenarios
+	File      = "File"     // a model file too long for About
 )
 
 // The defined names that do not come from the model.
@@ -81,6 +83,8 @@ const (
 
 // Layout places one model.
 type Layout struct {
+	// Sheet and TableName are the Model sheet's, or those of a scenario's copy of it.
+	Sheet, TableName string
 	// Columns are those of the Model sheet from column A: the time, the file's
 	// own variables, and from index Own on the hidden ones.
 	Columns []*system.Var
@@ -95,6 +99,7 @@ type Layout struct {
 	inputs map[int]cellref.Ref // by slot
 	names  map[int]string      // by slot
 	graphs map[int]GraphNames
+	taken  xlsx.Names
 	prefix string // of the cells in a formula
 }
 
@@ -106,7 +111,7 @@ type Group struct {
 
 // New lays a model out.
 func New(m *plain.Model) *Layout {
-	l := &Layout{model: m, cols: make([]int, len(m.Vars)), inputs: map[int]cellref.Ref{}}
+	l := &Layout{Sheet: Model, TableName: TableName, model: m, cols: make([]int, len(m.Vars)), inputs: map[int]cellref.Ref{}}
 	l.addColumn(m.Vars[plain.Time], "")
 	for _, v := range l.together(slices.DeleteFunc(m.Variables(), isConstant)) {
 		def, kinds := m.Details[v.Slot].Def, map[system.Kind]string{system.Stock: "stocks", system.Flow: "flows", system.Auxiliary: "auxiliaries"}
@@ -190,7 +195,7 @@ func (l *Layout) Table() cellref.Range {
 func (l *Layout) Address(slot, step int) string {
 	switch {
 	case l.cols[slot] > 0:
-		return Model + "!" + l.Cell(slot, step).String()
+		return l.Sheet + "!" + l.Cell(slot, step).String()
 	case l.model.Vars[slot].Kind == system.Table:
 		return Setup + "!" + l.Points(slot).String()
 	}
@@ -208,7 +213,7 @@ func (l *Layout) GraphNames(slot int) GraphNames { return l.graphs[slot] }
 
 func (l *Layout) defineNames() {
 	l.names, l.graphs = map[int]string{}, map[int]GraphNames{}
-	taken := xlsx.NewNames(TimeName, VariableName, RowName, VariableList, TableName, LastTimeName, MethodName,
+	l.taken = xlsx.NewNames(TimeName, VariableName, RowName, VariableList, TableName, LastTimeName, MethodName,
 		ExportedDTName, RecordName, FormatName, ModelFileName, FileNameName, PasteName)
 	short := func(v *system.Var) string {
 		const longest = 80                   // Excel allows 255, but a formula repeats its names
@@ -224,11 +229,11 @@ func (l *Layout) defineNames() {
 	}
 	for _, v := range l.model.Vars {
 		if v.Values != nil {
-			l.names[v.Slot] = taken.Add(short(v))
+			l.names[v.Slot] = l.taken.Add(short(v))
 		}
 	}
 	for _, table := range l.Graphs {
 		base := strings.TrimRight(short(l.model.Vars[l.model.Details[table.Slot].Owner]), "_")
-		l.graphs[table.Slot] = GraphNames{taken.Add(base + "_x"), taken.Add(base + "_y"), taken.Add(base + "_slope")}
+		l.graphs[table.Slot] = GraphNames{l.taken.Add(base + "_x"), l.taken.Add(base + "_y"), l.taken.Add(base + "_slope")}
 	}
 }

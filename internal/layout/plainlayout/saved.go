@@ -64,7 +64,7 @@ func Recover(book *xlsxread.Book) (*plain.Model, error) {
 	if err := cmp.Or(s.err, err); err != nil {
 		return nil, err
 	}
-	return s.withInputs(m)
+	return s.withInputs(New(m), nil)
 }
 
 // asExported gives the file's model with the workbook's rows, columns and formulas.
@@ -87,29 +87,45 @@ func (s *saved) asExported(written *draft.Draft, c plain.Changes) (*plain.Model,
 	return file.RestoreLegacy(c)
 }
 
-// withInputs copies the numbers without a check, since one that was pasted
-// past its validation still drives the formulas.
-func (s *saved) withInputs(exported *plain.Model) (*plain.Model, error) {
-	l, m := New(exported), *exported
-	if sheet, table := s.book.Named(TableName); sheet == nil || table != l.Table() {
+// withInputs gives the model of a sheet the numbers on Setup, and then some settings. It copies
+// them without a check, since one that was pasted past its validation still drives the formulas.
+func (s *saved) withInputs(l *Layout, settings map[string]float64) (*plain.Model, error) {
+	exported := l.model
+	m, setup := *exported, l
+	if sheet, table := s.book.Named(l.TableName); sheet == nil || table != l.Table() {
 		return nil, fmt.Errorf("%s should be %s!%s for the times %s to %s; undo the rows or columns that were added or removed, or the change of those times on %s",
-			TableName, Model, l.Table(), expr.Format(m.Clock.Start), expr.Format(m.Clock.Stop), Setup)
+			l.TableName, l.Sheet, l.Table(), expr.Format(m.Clock.Start), expr.Format(m.Clock.Stop), Setup)
+	}
+	if l.Sheet != Model {
+		setup = New(exported)
 	}
 	m.Vars, m.Details = slices.Clone(m.Vars), slices.Clone(m.Details)
 	for slot, v := range m.Vars {
 		if v.Values != nil {
 			m.Vars[slot] = new(*v)
-			m.Vars[slot].Values = s.numbers(l.Name(slot), 1)
+			m.Vars[slot].Values = s.numbers(setup.Name(slot), 1)
 		} else if g := m.Details[slot].Graph; g != nil {
-			names := l.GraphNames(slot)
+			names := setup.GraphNames(slot)
 			m.Details[slot].Graph = &draft.Graph{X: s.numbers(names.X, len(g.X)), Y: s.numbers(names.Y, len(g.X)), Kind: g.Kind}
-			if s.err == nil && !slices.IsSorted(m.Details[slot].Graph.X) {
-				return nil, fmt.Errorf("the values of %s must rise", names.X)
-			}
 		}
 	}
 	if s.err != nil {
 		return nil, s.err
+	}
+	for name, value := range settings {
+		switch p := m.Place(name); {
+		case m.Details[p.Slot].Graph == nil:
+			m.Vars[p.Slot].Values[0] = value
+		case p.X:
+			m.Details[p.Slot].Graph.X[p.Point] = value
+		default:
+			m.Details[p.Slot].Graph.Y[p.Point] = value
+		}
+	}
+	for _, table := range l.Graphs {
+		if !slices.IsSorted(m.Details[table.Slot].Graph.X) {
+			return nil, fmt.Errorf("the values of %s must rise", setup.GraphNames(table.Slot).X)
+		}
 	}
 	m.Clock.DT, m.Clock.Every = m.Vars[plain.DT].Values[0], 0
 	m.Clock.Stop = m.Clock.Start + float64(float64(exported.Clock.Steps())*m.Clock.DT)

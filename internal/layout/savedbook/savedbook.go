@@ -14,7 +14,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/layout"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
-	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsxread"
@@ -120,11 +119,10 @@ func ReadBoard(saved *xlsxread.Book) (*Board, error) {
 	return w, nil
 }
 
-// PlainEdits gives those of the Model sheet, row by row, in a workbook from which m
-// has been recovered. Their Time is the step.
-func PlainEdits(saved *xlsxread.Book, m *plain.Model) (edits Edits, err error) {
-	l := plainlayout.New(m)
-	sheet, area := saved.Named(plainlayout.TableName)
+// PlainEdits gives those of the Model sheet or of a copy, row by row, in a workbook
+// from which the layout's model has been recovered. Their Time is the step.
+func PlainEdits(saved *xlsxread.Book, l *plainlayout.Layout) (edits Edits, err error) {
+	sheet, area := saved.Named(l.TableName)
 	if area.Rows*area.Cols > saved.Cells {
 		return edits, fmt.Errorf("most of the %s sheet has been cleared", sheet.Name)
 	}

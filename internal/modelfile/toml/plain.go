@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
@@ -15,7 +16,7 @@ import (
 )
 
 // plainKeys are the keys that a board model does not have.
-var plainKeys = []string{"graphs", "charts", "graph", "units", "non_negative"}
+var plainKeys = []string{"graphs", "charts", "scenarios", "graph", "units", "non_negative"}
 
 type plainParser struct {
 	*draft.Draft
@@ -24,7 +25,7 @@ type plainParser struct {
 
 func readPlain(root entry) *draft.Draft {
 	p := &plainParser{&draft.Draft{File: root.src.name, Dialect: draft.Lifesheet}, map[string]*draft.Def{}}
-	top := root.fields("format", "name", "title", "about", "time", "constants", "graphs", "stocks", "auxiliaries", "flows", "charts")
+	top := root.fields("format", "name", "title", "about", "time", "constants", "graphs", "stocks", "auxiliaries", "flows", "charts", "scenarios")
 	p.Name, p.Title, p.About = heading(top)
 	p.Clock = clock(top["time"])
 	sections := []struct {
@@ -54,6 +55,9 @@ func readPlain(root entry) *draft.Draft {
 	}
 	for _, e := range top["charts"].entries() {
 		p.chart(e)
+	}
+	for _, e := range top["scenarios"].entries() {
+		p.scenario(e)
 	}
 	return p.Draft
 }
@@ -210,6 +214,21 @@ func (p *plainParser) chart(e entry) {
 		}
 	}
 	p.Charts = append(p.Charts, draft.Chart{Title: message.OneLine(e.name()), Variables: names})
+}
+
+func (p *plainParser) scenario(e entry) {
+	if !e.isTable() {
+		e.fail("a scenario is a table of the numbers that it changes, as in Masks = { contacts = 4.5 }")
+		return
+	}
+	s := draft.Scenario{Name: e.name(), File: p.File}
+	for _, setting := range e.entries() {
+		line, _ := e.src.position(setting.place.key)
+		s.Settings = append(s.Settings, draft.Setting{Name: setting.name(), Value: fraction(setting, 0, ""), Line: line})
+	}
+	if p.Scenarios = append(p.Scenarios, s); len(p.Scenarios) > limit.Scenarios {
+		e.fail("a model has up to %d scenarios", limit.Scenarios)
+	}
 }
 
 func (p *plainParser) names(kinds ...system.Kind) []string {

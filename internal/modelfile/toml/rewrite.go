@@ -2,6 +2,8 @@ package toml
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
@@ -42,6 +45,15 @@ func SetEquation(text, name, equation string) string {
 	return editVariable(text, name, mainKeys, func(string) string { return strconv.Quote(equation) })
 }
 
+// AddScenario gives a plain model's text with one more, at its end. The caller checks the result.
+func AddScenario(text, name string, settings map[string]float64) string {
+	text = strings.TrimRight(text, "\n") + "\n\n[" + toml.Key{"scenarios", name}.String() + "]\n"
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		text += fmt.Sprintf("%s = %s\n", toml.Key{key}, expr.Format(settings[key]))
+	}
+	return text
+}
+
 // editVariable edits the value of whichever of some keys a variable or its graph has.
 func editVariable(text, name string, keys []string, edit func(old string) string) string {
 	root, err := openSource("", text)
@@ -50,7 +62,7 @@ func editVariable(text, name string, keys []string, edit func(old string) string
 	}
 	for _, key := range root.src.meta.Keys() {
 		isWanted := len(key) == 2 || slices.Contains(keys, key[len(key)-1])
-		isVariable := len(key) > 1 && !slices.Contains([]string{"time", "board", "start", "charts", "sentences", "checks"}, key[0])
+		isVariable := len(key) > 1 && !slices.Contains([]string{"time", "board", "start", "charts", "scenarios", "sentences", "checks"}, key[0])
 		if isVariable && isWanted && key[1] == name && root.src.meta.Type(key...) != "Hash" {
 			return root.src.replace(key, edit)
 		}

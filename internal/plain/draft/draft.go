@@ -35,10 +35,11 @@ type Draft struct {
 	Macros []*Macro
 	Units  []Unit
 
-	Controls []Control
-	Charts   []Chart
-	Views    []View // the main one first
-	Notes    []message.Text
+	Scenarios []Scenario
+	Controls  []Control
+	Charts    []Chart
+	Views     []View // the main one first
+	Notes     []message.Text
 }
 
 // FileName gives File without its folder, or a name for a model that came from no file.
@@ -84,6 +85,21 @@ type Control struct {
 	Value  *float64
 	Graph  *Graph
 	ByHand bool // the value was not imported
+}
+
+// Scenario is a run with some other numbers.
+type Scenario struct {
+	Name     string
+	Settings []Setting
+	// File is the one that states it, if any does.
+	File string
+}
+
+// Setting gives a number to an input, to a point of a graph or to DT.
+type Setting struct {
+	Name  string
+	Value float64
+	Line  int
 }
 
 // Macro is a function that is written out at each call.

@@ -33,7 +33,11 @@ func (t Table) Text(ctx context.Context, w io.Writer, brief bool, terms message.
 		vars = slices.DeleteFunc(vars, isConstant)
 	}
 	used := max(8, len(clock.Brief(clock.Time(1))), len(clock.Brief(clock.Time(clock.Steps()-1))))
-	widths := []int{used}
+	widths, runs, nameWidth := []int{used}, m.Beside(t.Scenarios), 0
+	for i := 0; i < len(runs) && t.Scenarios != nil; i++ {
+		nameWidth = max(nameWidth, len(ScenarioColumn), min(utf8.RuneCountInString(runs[i].Name), 22))
+	}
+	used += nameWidth
 	for _, v := range vars {
 		width := 2 + max(numberWidth, min(utf8.RuneCountInString(v.Name), 22))
 		if used += width; used > textWidth && len(t.Vars) == 0 {
@@ -47,24 +51,38 @@ func (t Table) Text(ctx context.Context, w io.Writer, brief bool, terms message.
 			message.Count(len(vars)-shown, "variable"), message.Variable))
 		vars = vars[:shown]
 	}
-	if span := clock.Stop - clock.Start; brief && span > mostRows*max(clock.Every, clock.DT) {
-		ticks := chart.Extent{High: span}.Ticks(mostRows * 2 / 3)
-		clock.Every = ticks[1]
-		remarks = append(remarks, message.New("Rows are %s apart; %s shows every step.", expr.Format(clock.Every), message.Every.Is(asTyped(clock.DT))))
+	every, rows := 0.0, mostRows/min(len(runs), 3)
+	if span := clock.Stop - clock.Start; brief && span > float64(rows)*max(clock.Every, clock.DT) {
+		every = chart.Extent{High: span}.Ticks(rows * 2 / 3)[1]
+		remarks = append(remarks, message.New("Rows are %s apart; %s shows every step.", expr.Format(every), message.Every.Is(asTyped(clock.DT))))
 	}
 
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "%s: %s\n\n", m.Title, clock)
-	writeHeader(out, widths, vars, "time", func(v *system.Var) string { return v.Name })
-	writeHeader(out, widths, vars, clock.Units, func(v *system.Var) string { return v.Units })
-	if err := t.rows(ctx, out, clock, func(line []byte, r *plain.Run) []byte {
-		line = fmt.Appendf(line, "%*s", widths[0], clock.Brief(r.Time()))
-		for i, v := range vars {
-			line = fmt.Appendf(line, " %*s", widths[i+1]-1, expr.Brief(r.Values[v.Slot]))
+	first := func(text string) string { return fmt.Sprintf("%-*.*s", nameWidth, nameWidth, text) }
+	for i, line := range slices.Concat(
+		header(widths, vars, "time", func(v *system.Var) string { return v.Name }),
+		header(widths, vars, clock.Units, func(v *system.Var) string { return v.Units }),
+	) {
+		heading := ""
+		if i == 0 {
+			heading = ScenarioColumn
 		}
-		return append(line, '\n')
-	}); err != nil {
-		return err
+		fmt.Fprintln(out, strings.TrimRight(first(heading)+line, " "))
+	}
+	for i, s := range runs {
+		if i > 0 {
+			out.WriteString("\n")
+		}
+		if err := t.rows(ctx, out, s, every, func(line []byte, r *plain.Run) []byte {
+			line = fmt.Appendf(line, "%s%*s", first(s.Name), widths[0], s.Model.Clock.Brief(r.Time()))
+			for i, v := range vars {
+				line = fmt.Appendf(line, " %*s", widths[i+1]-1, expr.Brief(r.Values[v.Slot]))
+			}
+			return append(line, '\n')
+		}); err != nil {
+			return err
+		}
 	}
 	for i, remark := range remarks {
 		if i == 0 {
@@ -83,8 +101,8 @@ func asTyped(dt float64) string {
 	return expr.Format(dt)
 }
 
-// writeHeader writes a text over each column, on as many lines as the longest needs.
-func writeHeader(out io.Writer, widths []int, vars []*system.Var, first string, text func(*system.Var) string) {
+// header gives a text over each column, on as many lines as the longest needs.
+func header(widths []int, vars []*system.Var, first string, text func(*system.Var) string) (lines []string) {
 	cells := [][]string{message.Wrap(first, widths[0])}
 	height := len(cells[0])
 	for i, v := range vars {
@@ -97,6 +115,7 @@ func writeHeader(out io.Writer, widths []int, vars []*system.Var, first string, 
 			cell = append(cell, make([]string, height)...)
 			fmt.Fprintf(&line, "%*s", widths[i], cell[row])
 		}
-		fmt.Fprintln(out, strings.TrimRight(line.String(), " "))
+		lines = append(lines, line.String())
 	}
+	return lines
 }

@@ -88,6 +88,9 @@ func (c Contents) OwnFile() (name, text string, notes []message.Text, err error)
 	case c.Plain != nil:
 		name = c.Plain.Draft.FileName()
 		text, leftOut, err = modelfile.PlainText(c.Plain.Model)
+		var scenarios []string
+		text, scenarios = modelfile.AddScenarios(c.Plain.Model, text, c.Plain.Scenarios)
+		leftOut = append(leftOut, scenarios...)
 	case c.Board != nil:
 		name = c.System.Name + ".toml"
 		text, leftOut, err = modelfile.BoardText(c.Board)
@@ -130,6 +133,7 @@ func (c Contents) Check(ctx context.Context) (*check.Report, error) {
 // These options are not a field of the same name in model.Options.
 var otherNames = map[message.Option]string{
 	message.Set:         "Options.Constants",
+	message.Scenario:    "Options.Scenarios",
 	message.DT:          "Options.DT",
 	message.Birth:       "BIRTH#",
 	message.NeighborMin: "NEIGHBOR_MIN",

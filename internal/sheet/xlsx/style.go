@@ -96,6 +96,7 @@ type Highlight struct {
 	Color, Fill     string
 	Border          string
 	Bold, Underline bool
+	Format          string // a number format
 }
 
 // ownValueTest matches a comparison of a cell with a number, a text or a fixed
@@ -123,6 +124,9 @@ func (s *Sheet) HighlightAll(ranges []Range, rules ...Highlight) {
 			if rule.Underline {
 				style.Font.Underline = "single"
 			}
+		}
+		if rule.Format != "" {
+			style.CustomNumFmt = &rule.Format
 		}
 		if rule.Border != "" {
 			style.Border = lines(rule.Border, "left", "right", "top", "bottom")

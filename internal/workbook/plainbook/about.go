@@ -34,6 +34,9 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 	b.aboutReading(s)
 
 	s.Section("The sheets")
+	if b.Scenarios != nil {
+		s.SheetLink(plainlayout.Scenarios, "Other runs beside the base run, with their inputs, charts and outcomes. Each has a copy of the Model sheet, after this one.")
+	}
 	s.SheetLink(plainlayout.Viewer, "The charts. Pick a time and a variable, and see its equation with the values of that time.")
 	s.SheetLink(plainlayout.Diagram, "The stocks and flows as a diagram, with the values of that time.")
 	s.SheetLink(plainlayout.Setup, "DT, the constants, the initial values and the graphical functions.")
@@ -83,6 +86,13 @@ func (b *book) aboutReading(s *parts.About) {
 	}
 	if m.Seed != system.None {
 		s.Paragraph("Chance", "RAND() would change at every edit. Here the draws follow from SEED and the step, and so stay put when anything else is edited.")
+	}
+	if b.Scenarios != nil {
+		total := "adds up each row's value times DT"
+		if m.Clock.Method != draft.Euler {
+			total = "is the area under the line"
+		}
+		s.Paragraph("Outcomes", "On Scenarios, the time of a peak is the first at which the run comes within a billionth of it, and a total "+total+".")
 	}
 	s.Editing()
 	for _, note := range m.Notes[:min(len(m.Notes), mostNotes)] {

@@ -113,14 +113,14 @@ func hasLongLegend(c xlsx.Chart) bool {
 
 // frame gives a chart the model's time axis. That keeps its ends when DT is
 // edited, so that the run can be held against its baseline.
-func (p *picked) frame(title, units string) xlsx.Chart {
-	ticks := chart.Extent{Low: p.model.Clock.Start, High: p.model.Clock.Time(p.last)}.Ticks(5)
+func (b *book) frame(title, units string) xlsx.Chart {
+	ticks := chart.Extent{Low: b.model.Clock.Start, High: b.model.Clock.Time(b.last)}.Ticks(5)
 	c := xlsx.Chart{Title: clip(title, 60), YTitle: clip(units, 32), XTitle: "time", Legend: true,
 		XScale: &xlsx.Scale{Min: ticks[0], Max: ticks[len(ticks)-1], Step: roundTo(ticks[1]-ticks[0], placesFor(ticks[1]-ticks[0], 3))}}
-	if p.last > 0 {
-		c.XScale.Max = p.model.Clock.Time(p.last)
+	if b.last > 0 {
+		c.XScale.Max = b.model.Clock.Time(b.last)
 	}
-	if units := p.units(p.model.Vars[plain.Time]); units != "" {
+	if units := b.units(b.model.Vars[plain.Time]); units != "" {
 		c.XTitle = "time (" + units + ")"
 	}
 	return c

@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	runFails         = "COUNT(" + plainlayout.TableName + ")<ROWS(" + plainlayout.TableName + ")*COLUMNS(" + plainlayout.TableName + ")"
 	failureWarning   = "With these entries a formula of the Model sheet fails, as by dividing by 0, or because DT is too large."
 	explosionWarning = "DT is too large: a stock swings ever wider, as it did in the exported run. See Checks."
 
@@ -34,12 +33,18 @@ func (b *book) warnings() (all []message.Text) {
 	if !b.report.Instability.IsZero() {
 		all = append(all, b.report.Instability)
 	}
+	all = append(all, b.unstable...)
 	for _, f := range b.report.Findings {
 		if f.Kind == check.Rounding {
 			all = append(all, f.Message)
 		}
 	}
 	return all
+}
+
+// runFails is true if a cell of the sheet has no number.
+func (b *book) runFails() string {
+	return fmt.Sprintf("COUNT(%s)<ROWS(%[1]s)*COLUMNS(%[1]s)", b.TableName)
 }
 
 // sentence names DT as Setup does, and any other option as the command's.
@@ -116,7 +121,7 @@ func (b *book) writeWarning(sheet *xlsx.Sheet) {
 	}
 	tests := at(1, swingCol).Span(len(swings)+2, 1) // Gnumeric's INDEX needs more than one cell
 	formula := fmt.Sprintf(`IF(%s,%s,IFERROR(INDEX(%s,MATCH(1,%s,0)),""))`,
-		runFails, xlsx.Quote(failureWarning), tests.At.Add(0, 1).Span(tests.Rows, 1).Abs(), tests.Abs())
+		b.runFails(), xlsx.Quote(failureWarning), tests.At.Add(0, 1).Span(tests.Rows, 1).Abs(), tests.Abs())
 	sheet.Formula(warningCell, xlsx.Style{Color: palette.Red, Bold: true}, formula, xlsx.Text(b.runWarning().Value))
 	b.define(sheet, plainlayout.RunWarning, warningCell.Span(1, 1))
 }

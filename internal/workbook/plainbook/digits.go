@@ -3,6 +3,7 @@ package plainbook
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,3 +76,29 @@ func brief(x float64) string {
 	power := -placesFor(x, 1)
 	return fmt.Sprintf("%.5fE%+d", roundTo(x/math.Pow10(power), 5), power)
 }
+
+// sizeFormats show about four digits of a number that is at least as large as from.
+var sizeFormats = []struct {
+	from   float64
+	format string
+}{{1e9, "0.000E+00"}, {1000, "#,##0"}, {100, "0.0"}, {1, "0.00"}, {0.1, "0.000"}, {0.001, "0.00000"}, {1e-300, "0.00E+00"}, {0, "0"}}
+
+// formatFor gives the one that suits the largest of some values.
+func formatFor(values []float64) string {
+	for _, f := range sizeFormats {
+		if max(slices.Max(values), -slices.Min(values)) >= f.from {
+			return f.format
+		}
+	}
+	return ""
+}
+
+// formatsBySize is formatFor for rows that an edit may make far larger or smaller. adapt is applied to each format.
+func formatsBySize(first xlsx.Range, adapt func(string) string) (rules []xlsx.Highlight) {
+	for _, f := range sizeFormats {
+		rules = append(rules, xlsx.Highlight{When: fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))>=%s", first.Spell(xlsx.Ref.FixCol), expr.Format(f.from)), Format: adapt(f.format)})
+	}
+	return rules
+}
+
+func signed(format string) string { return "+" + format + ";-" + format + ";0" }

@@ -46,7 +46,7 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 		s.sheet.Put(xlsx.Region{Range: column.cells, Style: theme.Input, Numbers: column.values})
 		s.sheet.Name(column.name, column.cells)
 	}
-	say := "Each point of the graph of " + clip(owner.Name, 120) + " must be two numbers, and x must not fall."
+	say := pointsAdvice(owner)
 	if len(s.checks) < mostValidations {
 		s.sheet.Validate(points, xlsx.Validation{Type: "decimal", From: "-1E+300", To: "1E+300", Title: owner.Name, Message: say})
 	}
@@ -60,7 +60,7 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 	s.checks = append(s.checks, parts.Check{Wrong: "IF(" + good + ",0,1)", Message: say})
 	if n > 1 && g.Kind != draft.Discrete {
 		s.sheet.Text(points.At.Add(-1, 2), head, "slope")
-		s.slopes(g, points, names.Slope)
+		writeSlopes(s.sheet, g, points, names.Slope)
 	}
 	s.bottom = points.At.Row + max(n, plainlayout.ChartRows-1) - 1
 	if charted {
@@ -73,9 +73,13 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 	}
 }
 
-// slopes writes the slope from each point to the next, which the Model sheet's
+func pointsAdvice(owner *system.Var) string {
+	return "Each point of the graph of " + clip(owner.Name, 120) + " must be two numbers, and x must not fall."
+}
+
+// writeSlopes writes the slope from each point to the next, which the Model sheet's
 // formulas go along.
-func (s *setupSheet) slopes(g *draft.Graph, points xlsx.Range, name string) {
+func writeSlopes(s *xlsx.Sheet, g *draft.Graph, points xlsx.Range, name string) {
 	n, first := points.Rows, points.At.Add(0, 2)
 	slopes := make([]float64, n)
 	for i := range n - 1 {
@@ -84,12 +88,12 @@ func (s *setupSheet) slopes(g *draft.Graph, points xlsx.Range, name string) {
 		}
 	}
 	style := xlsx.Style{Size: 9, Color: palette.Muted, Align: "center"}
-	s.sheet.Put(xlsx.Region{Range: first.Span(n-1, 1), Style: style, Numbers: slopes,
+	s.Put(xlsx.Region{Range: first.Span(n-1, 1), Style: style, Numbers: slopes,
 		Formula: fmt.Sprintf("IF(%[2]s>%[1]s,(%[4]s-%[3]s)/(%[2]s-%[1]s),0)", points.At, points.At.Add(1, 0), points.At.Add(0, 1), points.At.Add(1, 1))})
 	if last := first.Add(n-1, 0); g.Kind == draft.Extrapolate {
-		s.sheet.Formula(last, style, last.Add(-1, 0).String(), xlsx.Number(slopes[n-2]))
+		s.Formula(last, style, last.Add(-1, 0).String(), xlsx.Number(slopes[n-2]))
 	} else {
-		s.sheet.Set(last, style, xlsx.Int(0))
+		s.Set(last, style, xlsx.Int(0))
 	}
-	s.sheet.Name(name, first.Span(n, 1))
+	s.Name(name, first.Span(n, 1))
 }

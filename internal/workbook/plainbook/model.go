@@ -26,8 +26,8 @@ const (
 )
 
 // writeModel writes a row for each step, under the names, units and equations.
-func (b *book) writeModel(s *xlsx.Sheet) {
-	s.Text(at(1, 1), theme.Title, plainlayout.Model)
+func (b *book) writeModel(s *xlsx.Sheet, title parts.Text, pages int) {
+	s.Formula(at(1, 1), theme.Title, title.Formula(), xlsx.Text(title.Value))
 	s.Height(1, 24)
 	s.RowHeight(modelRowHeight)
 	widths, styles := b.columnLooks()
@@ -49,10 +49,13 @@ func (b *book) writeModel(s *xlsx.Sheet) {
 	s.Height(plainlayout.EquationRow, float64(equationHeight)*11+4)
 	s.Height(plainlayout.HeaderRow, float64(min(nameLines, 5))*13.5+3)
 	s.Freeze(plainlayout.HeaderRow, 1, b.Cell(b.Columns[1].Slot, min(1, b.last)))
-	s.Name(plainlayout.TableName, b.Table())
-	s.Highlight(b.Table().At.Span(b.last+1, b.Own), xlsx.Highlight{
-		When: fmt.Sprintf("ROW()-ROW(%s)=%s", at(plainlayout.HeaderRow, 1).Abs(), plainlayout.RowName), Fill: palette.PaleBlue})
-	b.printModel(s, widths)
+	s.Name(b.TableName, b.Table())
+	note := b.printModel(s, widths, pages)
+	if b.Sheet == plainlayout.Model { // a scenario's name needs the whole row
+		s.Text(at(1, 2), theme.Note, note)
+		s.Highlight(b.Table().At.Span(b.last+1, b.Own), xlsx.Highlight{
+			When: fmt.Sprintf("ROW()-ROW(%s)=%s", at(plainlayout.HeaderRow, 1).Abs(), plainlayout.RowName), Fill: palette.PaleBlue})
+	}
 	s.Stream(b.Table().Last(), func(out *xlsx.Stream) error { return b.streamRows(out, styles) })
 }
 
@@ -139,8 +142,8 @@ func sum(values []float64) (total float64) {
 }
 
 // printModel prints the file's own columns. A large model prints its first
-// rows and columns, and says so.
-func (b *book) printModel(s *xlsx.Sheet, widths []float64) {
+// rows and columns. It gives a note on the sheet, which says so.
+func (b *book) printModel(s *xlsx.Sheet, widths []float64, pages int) (note string) {
 	const leastScale = 75 // at which the equations have 6 points
 	page := xlsx.Page{Scale: leastScale, HeadRows: [2]int{plainlayout.UnitsRow, plainlayout.HeaderRow}, HeadCols: 1}
 	across, down := float64(xlsx.PageShort), float64(xlsx.PageLong)
@@ -152,25 +155,25 @@ func (b *book) printModel(s *xlsx.Sheet, widths []float64) {
 		if used += widths[i]; xlsx.Points(used)*leastScale/100 <= across {
 			continue
 		}
-		if used = widths[0] + widths[i]; len(page.ColBreaks)+1 == modelPages {
+		if used = widths[0] + widths[i]; len(page.ColBreaks)+1 == pages {
 			cols = i
 		} else {
 			page.ColBreaks = append(page.ColBreaks, i+1)
 		}
 	}
 	const headHeight, titleHeight = 90, 90 // in points, at most
-	pagesDown := modelPages / (len(page.ColBreaks) + 1)
+	pagesDown := pages / (len(page.ColBreaks) + 1)
 	rows := min(b.last+1, int((float64(pagesDown)*(down*100/leastScale-headHeight)-titleHeight)/modelRowHeight))
 	page.Area = at(1, 1).Span(plainlayout.HeaderRow+rows, max(cols, 8))
-	note := "A row for each DT. Each stock comes from the row above, and the rest from their own row."
+	note = "A row for each DT. Each stock comes from the row above, and the rest from their own row."
 	if b.model.Clock.Method != draft.Euler {
 		note = "A row for each DT. A stock moves by the mean of its flows in the stages at the right, and not by those shown."
 	}
 	if rows <= b.last || cols < b.Own {
 		note += " Only the first part prints."
 	}
-	s.Text(at(1, 2), theme.Note, note)
 	s.Print(page)
+	return note
 }
 
 // streamRows runs the model again, and writes some rows at a time.

@@ -144,13 +144,11 @@ func (p *picked) writeListed(v *system.Var) {
 		s.Text(at(row, addressCol), theme.Body, p.Address(v.Slot, 0))
 		s.Set(at(row, exportedCol), theme.Body, xlsx.Number(v.Values[0]))
 	}
-	// MATCH would take the ? of a name such as "open?" for a wildcard.
 	chosen := 0
 	if v == p.variable {
 		chosen = 1
 	}
-	s.Formula(at(row, chosenCol), theme.Body, fmt.Sprintf(`IF(SUBSTITUTE(%s,"_"," ")=SUBSTITUTE(TRIM(%s),"_"," "),1,0)`,
-		at(row, nameCol), plainlayout.VariableName), xlsx.Int(chosen))
+	s.Formula(at(row, chosenCol), theme.Body, isNamed(at(row, nameCol).String(), plainlayout.VariableName), xlsx.Int(chosen))
 	s.Text(at(row, keyCol), theme.Body, keyOf(v.Name))
 	cells := p.Name(v.Slot)
 	if p.Col(v.Slot) > 0 {
@@ -166,6 +164,12 @@ func (p *picked) writeListed(v *system.Var) {
 		tells = 1
 	}
 	s.Set(at(row, tellsCol), theme.Body, xlsx.Int(tells))
+}
+
+// isNamed gives 1 if a cell has the name that was typed, and otherwise 0. MATCH would
+// take the ? of a name such as "open?" for a wildcard.
+func isNamed(cell, typed string) string {
+	return fmt.Sprintf(`IF(SUBSTITUTE(%s,"_"," ")=SUBSTITUTE(TRIM(%s),"_"," "),1,0)`, cell, typed)
 }
 
 // addWorking adds the two ends of a chart's line. An empty formula leaves a plain number.

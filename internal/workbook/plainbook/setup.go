@@ -54,8 +54,9 @@ func (b *book) writeSetup(sheet *xlsx.Sheet) string {
 	for i, table := range b.Graphs {
 		s.graph(table, i < mostGraphCharts)
 	}
-	s.questions()
-	s.checks = append(s.checks, parts.Check{Wrong: "IF(" + runFails + ",1,0)", Message: failureWarning})
+	s.keepRecord()
+	s.checks = append(s.checks, b.questionChecks()...)
+	s.checks = append(s.checks, parts.Check{Wrong: "IF(" + b.runFails() + ",1,0)", Message: failureWarning})
 	problem := parts.Status(sheet, setupCols+2, s.checks, b.runWarning())
 	sheet.Width(1, math.Ceil(s.nameWidth))
 	sheet.Freeze(3, 0, b.Input(plain.DT))
@@ -63,22 +64,26 @@ func (b *book) writeSetup(sheet *xlsx.Sheet) string {
 	return on(plainlayout.Setup, problem.Abs())
 }
 
-// questions warns of an edit that the Model sheet cannot follow. It also keeps
-// the record of what the sheet was made for, in a hidden column.
-func (s *setupSheet) questions() {
+// questionChecks warn of an edit that the Model sheet cannot follow.
+func (b *book) questionChecks() (checks []parts.Check) {
 	seen := map[string]bool{}
-	for _, q := range s.model.Questions {
+	for _, q := range b.model.Questions {
 		if q.Otherwise == "" {
 			continue
 		}
 		// An entry that is no number has a check of its own.
-		wrong := fmt.Sprintf("IFERROR(IF(ROUND((%s)-(%s),9)=0,0,1),0)", s.AtStart(q.Eq), expr.Format(q.Value))
+		wrong := fmt.Sprintf("IFERROR(IF(ROUND((%s)-(%s),9)=0,0,1),0)", b.AtStart(q.Eq), expr.Format(q.Value))
 		if !seen[wrong] {
 			say := "With these entries " + clip(q.Otherwise, 160) + ", which the formulas cannot follow; export the model again with them."
-			s.checks = append(s.checks, parts.Check{Wrong: wrong, Message: say})
+			checks = append(checks, parts.Check{Wrong: wrong, Message: say})
 		}
 		seen[wrong] = true
 	}
+	return checks
+}
+
+// keepRecord keeps that of what the Model sheet was made for, in a hidden column.
+func (s *setupSheet) keepRecord() {
 	first, record := at(2, setupCols+4), s.model.Record()
 	for i, value := range record {
 		s.sheet.Set(first.Add(i, 0), theme.Note, xlsx.Number(value))
@@ -147,9 +152,8 @@ func (s *setupSheet) clock() {
 			s.remark(cell.Add(0, 1), units, words[1])
 		}
 	}
-	const aboveZero = "DT must be a number above 0."
-	sheet.Validate(s.Input(plain.DT).Span(1, 1), xlsx.Validation{Type: "decimal", From: "1E-300", To: "1E+300", Title: "DT", Message: aboveZero})
-	s.checks = append(s.checks, parts.Check{Wrong: fmt.Sprintf("IF(AND(COUNT(%s)=1,%[1]s>0),0,1)", s.Name(plain.DT)), Message: aboveZero})
+	sheet.Validate(s.Input(plain.DT).Span(1, 1), dtValidation)
+	s.checks = append(s.checks, s.dtCheck())
 
 	last, method := at(plainlayout.LastTimeRow, 2), at(plainlayout.MethodRow, 2)
 	s.label(last.Row, "last time")
@@ -216,14 +220,28 @@ func (s *setupSheet) input(v *system.Var) {
 		return
 	}
 	s.sheet.Name(s.Name(v.Slot), cell.Span(1, 1))
-	style, wrong := theme.Input, parts.WrongEntries(v, s.Name(v.Slot), 1, false)
-	say := message.Capitalize(clip(v.Name, 120)) + " must be " + v.Allowed() + "."
-	if value := expr.Format(v.Values[0]); s.model.Details[v.Slot].Fixed {
-		style, wrong = lockedStyle, fmt.Sprintf("IF(%s=%s,0,1)", s.Name(v.Slot), value)
-		say = message.Capitalize(clip(v.Name, 120)) + " must stay " + value + "; export the model again to change it."
+	style, check := theme.Input, s.inputCheck(v)
+	if s.model.Details[v.Slot].Fixed {
+		style = lockedStyle
 	} else if len(s.checks) < mostValidations {
-		s.sheet.Validate(cell.Span(1, 1), parts.Validation(v, cell, false, say))
+		s.sheet.Validate(cell.Span(1, 1), parts.Validation(v, cell, false, check.Message))
 	}
 	s.sheet.Set(cell, style, xlsx.Number(v.Values[0]))
-	s.checks = append(s.checks, parts.Check{Wrong: wrong, Message: say})
+	s.checks = append(s.checks, check)
+}
+
+func (b *book) inputCheck(v *system.Var) parts.Check {
+	name, value := message.Capitalize(clip(v.Name, 120)), expr.Format(v.Values[0])
+	if b.model.Details[v.Slot].Fixed {
+		return parts.Check{
+			Wrong: fmt.Sprintf("IF(%s=%s,0,1)", b.Name(v.Slot), value), Message: name + " must stay " + value + "; export the model again to change it.",
+		}
+	}
+	return parts.Check{Wrong: parts.WrongEntries(v, b.Name(v.Slot), 1, false), Message: name + " must be " + v.Allowed() + "."}
+}
+
+var dtValidation = xlsx.Validation{Type: "decimal", From: "1E-300", To: "1E+300", Title: "DT", Message: "DT must be a number above 0."}
+
+func (b *book) dtCheck() parts.Check {
+	return parts.Check{Wrong: fmt.Sprintf("IF(AND(COUNT(%s)=1,%[1]s>0),0,1)", b.Name(plain.DT)), Message: dtValidation.Message}
 }

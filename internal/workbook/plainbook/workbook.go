@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +32,8 @@ type Options struct {
 	// Arguments are those of the export command that makes the workbook again.
 	Arguments []string
 	Time      *float64 // that the Viewer opens on; nil for the start
-	Pasted    *Pasted  // fills in the Compare sheet; may be nil
+	Scenarios []plain.Scenario
+	Pasted    *Pasted // fills in the Compare sheet; may be nil
 	// Warn, unless nil, is told if the run is unstable, or may change when a spreadsheet recalculates it.
 	Warn func(message.Text)
 }
@@ -48,6 +50,8 @@ type book struct {
 	listed []*system.Var
 	tells  map[int]bool // by slot; see telling
 	report *check.Report
+	// unstable has a warning for each scenario that is.
+	unstable []message.Text
 }
 
 // Write writes the workbook. It refuses one past the limits before anything is written.
@@ -67,6 +71,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	if b.report, err = check.Model(ctx, m, check.ForExport); err != nil {
 		return err
 	}
+	b.unstable = check.UnstableScenarios(ctx, o.Scenarios)
 	for _, warning := range b.warnings() {
 		if o.Warn != nil {
 			o.Warn(warning)
@@ -76,6 +81,10 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 		return err
 	}
 	b.tells = b.telling()
+	compared, err := b.newComparison()
+	if err != nil {
+		return err
+	}
 
 	file := xlsx.New(m.Title)
 	add := func(name, tab string, width float64) *xlsx.Sheet {
@@ -90,14 +99,22 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 		return sheet
 	}
 	picked := b.newPicked()
+	var scenarios *xlsx.Sheet
+	if compared != nil {
+		scenarios = add(plainlayout.Scenarios, palette.Amber, 12)
+	}
 	viewer := add(plainlayout.Viewer, palette.Amber, 12)
 	diagramSheet := add(plainlayout.Diagram, palette.Navy, diagramsheet.ColumnWidth)
 	problem := b.writeSetup(add(plainlayout.Setup, palette.Amber, setupWidth))
-	b.writeModel(add(plainlayout.Model, palette.Navy, 12))
+	b.writeModel(add(plainlayout.Model, palette.Navy, 12), parts.Words(plainlayout.Model), modelPages)
 	loopsSheet := add(plainlayout.Loops, palette.Navy, loopWidth)
 	b.writeChecks(add(plainlayout.Checks, palette.Navy, 20))
 	b.writeCompare(add(plainlayout.Compare, palette.Amber, 13), picked)
 	b.writeAbout(add(plainlayout.About, palette.Muted, 20), hidden)
+	if compared != nil {
+		compared.writeCopies(func(name string) *xlsx.Sheet { return add(name, palette.Muted, 12) })
+		compared.write(scenarios, hidden(plainlayout.Outcomes), problem)
+	}
 	picked.write(hidden(plainlayout.Picked))
 	picked.writeBaseline(hidden(plainlayout.Baseline))
 	picked.writeViewer(viewer, problem)
@@ -117,6 +134,8 @@ func (b *book) checkLimits() error {
 	switch stages := b.model.Clock.Method != draft.Euler; {
 	case len(b.listed) == 0:
 		return errors.New("the model has only graphical functions, so a workbook would have nothing to show")
+	case b.Own == 1 && b.Scenarios != nil:
+		return errors.New("the model has only constants, so its scenarios would have nothing to show")
 	case cols+baselineExtra > xlsx.MaxCols && stages && b.Own < xlsx.MaxCols:
 		return message.Errorf("the workbook would need %s columns and Excel has %s; %s needs fewer",
 			message.Number(cols), message.Number(xlsx.MaxCols), message.Method.Is(string(draft.Euler)))
@@ -128,6 +147,12 @@ func (b *book) checkLimits() error {
 	size := parts.Size{
 		Last: b.last, LastByRows: xlsx.MaxRows - plainlayout.HeaderRow - 1,
 		Fixed: int64(perVariable*len(b.model.Vars) + 2*comparedCells + baselineExtra*2*chartPoints), Each: int64(cols), Bytes: int64(cols * cellBytes),
+	}
+	for _, s := range b.Scenarios {
+		finer := b.model.Clock.DT / s.Model.Clock.DT
+		size.LastByRows = min(size.LastByRows, int(float64(xlsx.MaxRows-plainlayout.HeaderRow-1)/finer))
+		size.Each += int64(math.Ceil(finer * float64(cols+2*outcomeCols)))
+		size.Bytes = max(size.Bytes, int64(finer*float64(cols*cellBytes)))
 	}
 	return size.Check(b.AllowLarge, func(last int, needsAllowLarge bool) message.Text {
 		advice := message.New("the largest that fits is %s", message.Stop.Is(expr.Format(b.model.Clock.Time(max(last, 0)))))

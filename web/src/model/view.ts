@@ -16,6 +16,7 @@ import { downloads } from "./downloads";
 import { editor } from "./editor";
 import { loopsPanel } from "./loops";
 import { player } from "./player";
+import { scenariosPanel } from "./scenarios";
 import { modelChooser, runSettings } from "./settings";
 import { boardStage } from "./stage";
 import type { ModelState } from "./state";
@@ -100,7 +101,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
   showMessages(state, messages, text.messages);
 
   const drop = (files: Brought[]) => void open(state, live, files);
-  const choices = card("Choices", constantsPanel(state), runSettings(state));
+  const choices = card("Choices", scenariosPanel(state, live), constantsPanel(state), runSettings(state));
   const side = div("side", card("Model", modelChooser(state, text.toggle)), choices);
   const actions = div("actions", chooseButton("Open a file…", false, drop), ...buttons);
   state.watch(["started"], ({ started }) => {
