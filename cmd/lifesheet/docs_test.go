@@ -11,12 +11,17 @@ import (
 
 var fenced = regexp.MustCompile("(?ms)^```([\\w.]*)\n(.*?)^```$")
 
+var shellWord = regexp.MustCompile(`"[^"]*"|\S+`)
+
 // follow runs a command line from a document, and gives what it printed. Only
 // compare may end with status 1.
 func follow(t *testing.T, dir, line string) string {
 	t.Helper()
 	line, _, _ = strings.Cut(line, " #")
-	words := strings.Fields(line)
+	var words []string
+	for _, word := range shellWord.FindAllString(line, -1) {
+		words = append(words, strings.Trim(word, `"`))
+	}
 	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
@@ -33,7 +38,7 @@ func TestLessons(t *testing.T) {
 	if len(lessons) < 3 {
 		t.Fatalf("found only %q", lessons)
 	}
-	for _, lesson := range append(lessons, "../../docs/loops.md") {
+	for _, lesson := range append(lessons, "../../docs/loops.md", "../../docs/scenarios.md") {
 		dir, printed := t.TempDir(), ""
 		for _, block := range fenced.FindAllStringSubmatch(string(must(os.ReadFile(lesson))), -1) {
 			kind, lines := block[1], strings.Split(strings.TrimSpace(block[2]), "\n")

@@ -206,9 +206,10 @@ func Instability(ctx context.Context, m *plain.Model) message.Text {
 
 // UnstableScenarios gives the Instability of each that has one.
 func UnstableScenarios(ctx context.Context, scenarios []plain.Scenario) (warnings []message.Text) {
+	asSetting := func(o message.Option) string { return "DT=" + o.Value } // the only option that it names
 	for _, s := range scenarios {
 		if warning := Instability(ctx, s.Model); !warning.IsZero() {
-			warnings = append(warnings, message.New("in the scenario %.60q, %s", s.Name, warning))
+			warnings = append(warnings, message.New("in the scenario %.60q, %s", s.Name, warning.In(asSetting)))
 		}
 	}
 	return warnings
