@@ -86,42 +86,6 @@ func ReadPlain(ctx context.Context, m *plain.Model, f *input.File) ([]*PlainRun,
 	return all, nil
 }
 
-// readScenarios is readPlainSheet for a table that may have its scenarios in the first column, as "lifesheet run" writes it.
-func readScenarios(names *plainNames, name string, t *input.Table) (all []*PlainRun, err error) {
-	if len(t.Rows) < 2 || len(t.Rows[0]) < 3 || t.Rows[0][0] != table.ScenarioColumn || t.Rows[0][1] != "time" {
-		return readPlainSheet(names, name, t)
-	}
-	var scenarios []string
-	for _, row := range t.Rows[1:] {
-		if len(row) > 0 && !slices.Contains(scenarios, row[0]) {
-			if scenarios = append(scenarios, row[0]); len(scenarios) > limit.Scenarios+1 {
-				return nil, fmt.Errorf("%s: has too many scenarios; the limit is %d", name, limit.Scenarios)
-			}
-		}
-	}
-	for _, scenario := range scenarios {
-		// The other rows are emptied, so that every cell keeps its place.
-		own := *t
-		own.Rows = make([][]string, len(t.Rows))
-		for i, row := range t.Rows {
-			if i == 0 || len(row) > 0 && row[0] == scenario {
-				own.Rows[i] = append([]string{""}, row[1:]...)
-			}
-		}
-		runs, err := readPlainSheet(names, scenarioRun(name, scenario), &own)
-		if err != nil {
-			return nil, err
-		}
-		for _, run := range runs {
-			run.Scenario = scenario
-		}
-		all = append(all, runs...)
-	}
-	return all, nil
-}
-
-func scenarioRun(file, scenario string) string { return fmt.Sprintf("%s: %.60s", file, scenario) }
-
 var plainJSON = regexp.MustCompile(`"time"\s*:\s*\{`)
 
 // IsPlainJSON reports whether a file is what "lifesheet run" writes for a plain model.
