@@ -73,8 +73,10 @@ func (a App) warnIfUnstable(ctx context.Context, m *model.Model) {
 	if warning := check.Instability(ctx, p.Model); !warning.IsZero() {
 		a.note(message.New("warning: %s", warning))
 	}
-	for _, warning := range check.UnstableScenarios(ctx, p.Scenarios) {
-		a.note(message.New("warning: %s", warning))
+	for _, s := range p.Scenarios {
+		if warning := check.Instability(ctx, s.Model); !warning.IsZero() {
+			a.note(message.New("warning: %s", check.InScenario(s, warning)))
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/picture"
@@ -30,6 +31,9 @@ func Sweep(ctx context.Context, a App, j SweepJob) error {
 	}
 	if j.IsStudy() {
 		return a.study(ctx, j)
+	}
+	if ending == "png" && j.Percentiles {
+		return message.Errorf("this picture has only the means; for bands of the runs, use %s with %s", message.Uncertain.Is("SEED"), message.Set)
 	}
 	plan, err := sweep.New(ctx, a.request(j.Model), j.Options)
 	if err != nil {
@@ -57,9 +61,9 @@ func Sweep(ctx context.Context, a App, j SweepJob) error {
 
 func (a App) study(ctx context.Context, j SweepJob) error {
 	ending := j.Output.Extension()
-	forCharts := ending == "xlsx" || ending == "png"
-	if !forCharts && j.OverTime != "" && len(j.Variables) > 0 {
-		return message.Errorf("CSV holds either %s or %s; use one, or write a workbook, which holds both", message.OverTime, message.Variable)
+	charts := map[string]int{"xlsx": 12, "png": 4}[ending] // of outcomes
+	if charts == 0 && j.OverTime != "" && (len(j.Variables) > 0 || j.BurnIn != nil) {
+		return message.Errorf("CSV with %s has no outcomes, so it takes no %s or %s; a workbook holds both", message.OverTime, message.Variable, message.BurnIn)
 	}
 	study, err := sweep.NewStudy(ctx, a.request(j.Model), j.Options)
 	if err != nil {
@@ -68,26 +72,34 @@ func (a App) study(ctx context.Context, j SweepJob) error {
 	return a.write(ctx, j.Output, false, func(w io.Writer) error {
 		a.note(study.Notes...)
 		update, finish := a.Progress("runs")
-		sample, err := study.Run(ctx, runtime.GOMAXPROCS(0), forCharts, update)
+		sample, err := study.Run(ctx, runtime.GOMAXPROCS(0), update)
 		finish()
 		if err != nil {
 			return err
 		}
-		a.note(sample.Notes...)
-		switch ending {
-		case "xlsx":
+		a.note(slices.Concat(sample.Warnings, sample.Details)...)
+		update, finish = a.Progress("times")
+		err = sample.Follow(ctx, runtime.GOMAXPROCS(0), charts, update)
+		finish()
+		switch {
+		case err != nil:
+			return err
+		case ending == "xlsx":
 			return sweepbook.WriteStudy(ctx, w, sample)
-		case "png":
-			const mostOutcomes = 4
-			spreads, leftOut := sample.Charts(mostOutcomes)
-			paragraphs := []string{sample.Method(), sample.Fixed(), leftOut}
-			if sample.Notes != nil {
-				paragraphs = append(paragraphs, sample.Notes[0].String()+".")
-			}
-			return picture.Spreads(w, sample.Title(), paragraphs, spreads)
+		case ending == "png":
+			return drawStudy(w, sample)
 		}
 		return sample.CSV(w)
 	})
+}
+
+func drawStudy(w io.Writer, sample *sweep.Sample) error {
+	var warnings []string
+	for _, warning := range sample.Warnings {
+		warnings = append(warnings, message.Capitalize(warning.String())+".")
+	}
+	spreads, leftOut := sample.Charts()
+	return picture.Spreads(w, sample.Title(), warnings, []string{sample.Method(), sample.Fixed(), leftOut}, spreads)
 }
 
 func curvesOf(r *sweep.Result) picture.Curves {

@@ -36,8 +36,10 @@ type Options struct {
 // job is one run and the choices that apply to it.
 type job struct {
 	Options
-	run   *runfile.Run
-	plain *request.Plain // the chosen model, if it has no board
+	// hasScenario says that the user has given one, and not only the model.
+	hasScenario bool
+	run         *runfile.Run
+	plain       *request.Plain // the chosen model, if it has no board
 }
 
 // Files compares the runs in some files. Files that hold one time each make
@@ -136,7 +138,7 @@ func addNote(note message.Text, results Results, jobs []job, err error) error {
 }
 
 func newJob(paths []string, o Options) (job, error) {
-	j, readers := job{Options: o}, 0
+	j, readers := job{Options: o, hasScenario: slices.ContainsFunc(o.Scenarios, func(s string) bool { return s != request.NoScenarios })}, 0
 	for _, path := range slices.Concat(paths, []string{o.Model, o.Pattern}) {
 		if path == "-" {
 			readers++

@@ -90,16 +90,10 @@ func (j job) plainRuns(ctx context.Context, p *request.Plain, runs []*runfile.Pl
 }
 
 func (j job) plainRun(ctx context.Context, p *request.Plain, run *runfile.PlainRun) (*Result, error) {
-	m := p.Model
-	if run.Scenario != "" {
-		all := p.Beside(p.Scenarios)
-		i := slices.IndexFunc(all, func(s plain.Scenario) bool { return s.Name == run.Scenario || message.CSVText(s.Name) == run.Scenario })
-		if i < 0 {
-			return nil, message.Errorf("%s: the model has no such scenario; give it with %s", run.Name, message.Scenario)
-		}
-		m = all[i].Model
+	m, err := j.scenarioOf(p, run)
+	if err == nil {
+		err = j.trimPlain(m, run)
 	}
-	err := j.trimPlain(m, run)
 	if err == nil && run.Seed != nil && !j.SeedChosen {
 		m, err = m.WithSeed(int(*run.Seed))
 	}
@@ -132,6 +126,25 @@ func (j job) plainRun(ctx context.Context, p *request.Plain, run *runfile.PlainR
 	}
 	r.addPlainNotes(m, j.Options)
 	return r, nil
+}
+
+// scenarioOf gives the model that a run is of: the scenario that its file names, or the one that the user has given.
+func (j job) scenarioOf(p *request.Plain, run *runfile.PlainRun) (*plain.Model, error) {
+	switch {
+	case run.Scenario != "":
+		for _, s := range p.Beside(p.Scenarios) {
+			if s.Name == run.Scenario || message.CSVText(s.Name) == run.Scenario {
+				return s.Model, nil
+			}
+		}
+		return nil, message.Errorf("%s: the model has no such scenario; give it with %s", run.Name, message.Scenario)
+	case run.IsBase || !j.hasScenario:
+		return p.Model, nil
+	case len(p.Scenarios) != 1:
+		return nil, message.Errorf("%s: does not say which of the scenarios it is; give %s, and then only the one", run.Name, message.Scenario.Is(request.NoScenarios))
+	}
+	run.Notes = append(run.Notes, message.New("It is compared with the scenario %.60q.", p.Scenarios[0].Name))
+	return p.Scenarios[0].Model, nil
 }
 
 // trimPlain leaves out what the user has not asked to compare.

@@ -341,6 +341,42 @@ func FuzzPlainTable(f *testing.F) {
 	})
 }
 
+func TestEditedScenarios(t *testing.T) {
+	m, err := (&request.Request{Model: "sir", Stop: new(5.0), Scenarios: []string{"A: contacts=4", "B: DT=0.125"}}).Plain()
+	var book bytes.Buffer
+	if err == nil {
+		err = plainbook.Write(t.Context(), &book, m.Model, plainbook.Options{Scenarios: m.Scenarios})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The inputs are DT and contacts, in C4:D5.
+	for _, c := range []struct {
+		edits  testkit.Edits
+		recalc bool
+		want   string
+	}{
+		{testkit.Edits{"duration": 3, "Scenarios!D4": 0.5, "Scenarios!C5": nil, "Scenarios!D5": 9, "Scenarios!C3": "B"}, true, "true  stale false"},
+		{testkit.Edits{"Scenarios!C5": 5}, false, "false Scenario1!H6 stale true"},
+		{testkit.Edits{"Scenario2!C30": 12}, true, "false Scenario2!C30 stale false"},
+		{testkit.Edits{"Scenarios!C8": 90}, true, "false Scenarios!C8 stale false"},
+	} {
+		t.Run(c.want, func(t *testing.T) {
+			edited := testkit.Edit(t, book.Bytes(), c.edits)
+			if c.recalc {
+				edited = testkit.Gnumeric.Recalc(t, edited)[0]
+			}
+			r, err := comparePlain(t, "", edited)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := fmt.Sprintf("%v %s stale %v", r.Match, r.Workbook.Address, r.Workbook.Stale); got != c.want {
+				t.Errorf("got %s", got)
+			}
+		})
+	}
+}
+
 func TestEditedPlainWorkbook(t *testing.T) {
 	choices := request.Request{Model: "sir", Stop: new(5.0), Method: "rk2"}
 	m, err := choices.Plain()

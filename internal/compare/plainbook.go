@@ -38,7 +38,11 @@ func (j job) plainWorkbook(ctx context.Context, book *runfile.PlainWorkbook) Res
 	if err != nil && r.Match {
 		r = failed(book.Run.Name, fmt.Errorf("%s: %w", book.Run.Name, err))
 	}
-	r = j.withScenarios(ctx, r, book.Scenarios)
+	if r = j.withScenarios(ctx, r, book.Scenarios); r.Match && book.TypedOutcome != "" {
+		r.Match, r.Workbook.Address = false, book.TypedOutcome
+		r.Workbook.verdict = book.TypedOutcome + " was typed over, so it no longer follows its run."
+		r.Workbook.Typed++
+	}
 	if m == nil {
 		return Results{r}
 	}
@@ -54,29 +58,30 @@ func (j job) plainWorkbook(ctx context.Context, book *runfile.PlainWorkbook) Res
 }
 
 // withScenarios gives the verdict on the first sheet that is wrong, or else on the Model
-// sheet. A note says how the others stand.
+// sheet. A note says how all the runs stand.
 func (j job) withScenarios(ctx context.Context, verdict *Result, sheets []runfile.ModelSheet) *Result {
+	if sheets == nil {
+		return verdict
+	}
 	j = job{Options: Options{Progress: j.Progress}} // the user's choices are of the base run
-	var right, wrong []string
+	names := map[bool][]string{verdict.Match: {"the base"}}
 	for _, sheet := range sheets {
 		r, err := j.plainModelSheet(ctx, &sheet)
 		if err != nil {
 			r = failed(sheet.Run.Name, err)
+		} else if r.Plain.Difference != nil {
+			r.Plain.Difference.Explanation = nil // it is of the Model sheet's cell
 		}
-		switch name := fmt.Sprintf("%.60q", sheet.Scenario.Name); {
-		case r.Match:
-			right = append(right, name)
-		case verdict.Match:
-			verdict, right = r, append(right, "the base run")
-		default:
-			wrong = append(wrong, name)
+		names[r.Match] = append(names[r.Match], fmt.Sprintf("%.60q", sheet.Scenario.Name))
+		if verdict.Match && !r.Match {
+			verdict = r
 		}
 	}
-	if right != nil {
-		verdict.Notes = append(verdict.Notes, message.New("The other runs that match their own inputs: %s.", message.List(right, "and")))
+	if names[true] != nil {
+		verdict.Notes = append(verdict.Notes, message.New("Runs that match their own inputs: %s.", message.List(names[true], "and")))
 	}
-	if wrong != nil {
-		verdict.Notes = append(verdict.Notes, message.New("Those that do not: %s.", message.List(wrong, "and")))
+	if len(names[false]) > 1 {
+		verdict.Notes = append(verdict.Notes, message.New("Runs that differ from their own inputs: %s.", message.List(names[false], "and")))
 	}
 	return verdict
 }
@@ -153,6 +158,8 @@ func (j job) plainInputs(m *plain.Model) (differing []runfile.Constant, err erro
 	case j.Rule != "" || j.Model != "" && (j.plain == nil || !slices.EqualFunc(m.Variables(), j.plain.Variables(), same)):
 		return nil, message.Errorf("the workbook brings its own model, whose equations are not those of %s; "+
 			"to check it against its own, open it with %s", cmp.Or(j.Rule, j.Model), message.Model)
+	case j.hasScenario:
+		return nil, message.Errorf("the workbook brings its own scenarios; leave out %s", message.Scenario)
 	case j.Method != "":
 		if method, err := draft.ParseMethod(j.Method); err != nil || method != m.Clock.Method {
 			return nil, cmp.Or(err, message.Errorf("the workbook was exported with %s; leave out %s", message.Method.Is(string(m.Clock.Method)), message.Method))

@@ -153,3 +153,11 @@ func Some(items []string, few int) string {
 	}
 	return cmp.Or(List(items, "and"), "none")
 }
+
+// ClipMiddle shortens a name, whose end may hold its subscripts, to at most so many characters.
+func ClipMiddle(name string, most int) string {
+	if runes := []rune(name); len(runes) > most {
+		return string(runes[:most/2-1]) + "…" + string(runes[len(runes)-most/2:])
+	}
+	return name
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/board/automaton"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/modelfile/vensim"
 	"github.com/lifesheet/lifesheet/internal/modelfile/xmile"
@@ -50,6 +51,11 @@ func PlainText(want *plain.Model) (text string, leftOut []string, err error) {
 
 // AddScenarios writes those into a model's text that it does not have, and names those that it has no place for.
 func AddScenarios(m *plain.Model, text string, scenarios []plain.Scenario) (_ string, leftOut []string) {
+	for _, own := range m.Draft.Scenarios {
+		if !slices.ContainsFunc(scenarios, func(s plain.Scenario) bool { return s.Name == message.OneLine(own.Name) }) {
+			leftOut = append(leftOut, "the removal of "+own.Name)
+		}
+	}
 	for _, s := range scenarios {
 		if m.States(s) {
 			continue

@@ -178,7 +178,7 @@ func (p *chartPage) drawAxes(box image.Rectangle, title, units string, across, e
 	p.write(p.text, box.Min.X, box.Min.Y, palette.Muted, p.text.clip(units, box.Dx()))
 	ticks, labelWidth := extent.Ticks(5), 0
 	for _, tick := range ticks {
-		labelWidth = max(labelWidth, p.text.width(expr.Format(tick)))
+		labelWidth = max(labelWidth, p.text.width(chart.Label(tick)))
 	}
 	plot := image.Rect(box.Min.X+labelWidth+8, box.Min.Y+20, box.Max.X-14, box.Max.Y-64)
 	place := func(at draft.Point) draft.Point {
@@ -188,12 +188,15 @@ func (p *chartPage) drawAxes(box image.Rectangle, title, units string, across, e
 		}
 	}
 	for _, tick := range ticks {
-		y, label := int(place(draft.Point{Y: tick}).Y), expr.Format(tick)
+		y, label := int(place(draft.Point{Y: tick}).Y), chart.Label(tick)
 		p.fill(image.Rect(plot.Min.X, y, plot.Max.X, y+1), palette.Line)
 		p.write(p.text, plot.Min.X-8-p.text.width(label), y, palette.Muted, label)
 	}
+	free := 0 // where the last label ends
 	for _, tick := range across.Ticks(6) {
-		if x, label := int(place(draft.Point{X: tick}).X), expr.Format(tick); tick >= across.Low && tick <= across.High {
+		x, label := int(place(draft.Point{X: tick}).X), chart.Label(tick)
+		if half := p.text.width(label) / 2; tick >= across.Low && tick <= across.High && x-half > free {
+			free = x + half + 8
 			p.fill(image.Rect(x, plot.Max.Y, x+1, plot.Max.Y+5), palette.Muted)
 			p.write(p.text, x-p.text.width(label)/2, plot.Max.Y+16, palette.Muted, label)
 		}

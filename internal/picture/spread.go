@@ -16,19 +16,23 @@ import (
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
-// Spreads writes a PNG with a row of charts for each outcome, under a title and some paragraphs.
-func Spreads(w io.Writer, title string, paragraphs []string, spreads []chart.Spread) error {
-	const width, height, mostLines = 1500, 380, 3
-	var lines []string
+// Spreads writes a PNG with a row of charts for each outcome, under a title, any warnings and some paragraphs.
+func Spreads(w io.Writer, title string, warnings, paragraphs []string, spreads []chart.Spread) error {
+	const width, height, mostLines = 1500, 380, 8
+	lines := slices.Clone(warnings)
 	text := newTypeface(goregular.TTF, 14)
 	for _, paragraph := range paragraphs {
 		lines = append(lines, text.wrap(strings.Fields(paragraph), " ", width-margin, mostLines)...)
 	}
 	top := chartsTop + (len(lines)-1)*text.line
 	p := newChartPage(width, top-chartsTop+len(spreads)*height, title, "")
-	p.inks = []string{palette.Navy}
+	p.inks = []string{chart.Median.Color}
 	for i, line := range lines {
-		p.write(text, margin, settingsY+i*text.line, palette.Muted, line)
+		color := palette.Muted
+		if i < len(warnings) {
+			color = palette.Red
+		}
+		p.write(text, margin, settingsY+i*text.line, color, line)
 	}
 	for row, s := range spreads {
 		var charts []func(image.Rectangle)
@@ -38,7 +42,7 @@ func Spreads(w io.Writer, title string, paragraphs []string, spreads []chart.Spr
 		if s.Histogram.Counts != nil {
 			charts = append(charts, func(box image.Rectangle) { p.drawHistogram(box, s.Histogram) })
 		}
-		if s.Tornado.Names != nil {
+		if s.Tornado.Bars != nil {
 			charts = append(charts, func(box image.Rectangle) { p.drawTornado(box, s.Tornado) })
 		}
 		for i, draw := range charts {
@@ -50,16 +54,16 @@ func Spreads(w io.Writer, title string, paragraphs []string, spreads []chart.Spr
 }
 
 // drawKey names some colors in a line under a chart's heading.
-func (p *chartPage) drawKey(box image.Rectangle, names, colors []string) {
+func (p *chartPage) drawKey(box image.Rectangle, parts ...chart.Part) {
 	x, y := box.Min.X, box.Min.Y+40
-	for i, name := range names {
+	for _, part := range parts {
 		half := 6
-		if name == chart.Median {
+		if part == chart.Median {
 			half = 1
 		}
-		p.fill(image.Rect(x, y-half, x+22, y+half), colors[i])
-		p.write(p.text, x+28, y, palette.Ink, name)
-		x += p.text.width(name) + 46
+		p.fill(image.Rect(x, y-half, x+22, y+half), part.Color)
+		p.write(p.text, x+28, y, palette.Ink, part.Name)
+		x += p.text.width(part.Name) + 46
 	}
 }
 
@@ -71,12 +75,12 @@ func under(box image.Rectangle) image.Rectangle {
 
 func (p *chartPage) drawBands(box image.Rectangle, b *chart.Bands) {
 	p.heading(box, b.Title)
-	p.drawKey(box, []string{chart.OuterBand, chart.InnerBand, chart.Median}, []string{palette.FlowBlue, palette.Sky, palette.Navy})
+	p.drawKey(box, chart.OuterBand, chart.InnerBand, chart.Median)
 	times := chart.Extent{Low: b.Times[0], High: b.Times[len(b.Times)-1]}
 	if len(b.Times) == 1 {
 		times.High++
 	}
-	extent := chart.Extent{Low: slices.Min(b.Percentiles[0]), High: slices.Max(b.Percentiles[4])}.WithZero()
+	extent := chart.Extent{Low: slices.Min(b.Percentiles[chart.P5]), High: slices.Max(b.Percentiles[chart.P95])}.WithZero()
 	place := p.drawAxes(under(box), b.XTitle, b.Units, times, extent)
 	var curves [5]draft.Graph // in pixels
 	median := line{}
@@ -84,17 +88,18 @@ func (p *chartPage) drawBands(box image.Rectangle, b *chart.Bands) {
 		for j, y := range values {
 			at := place(draft.Point{X: b.Times[j], Y: y})
 			curves[i].X, curves[i].Y = append(curves[i].X, at.X), append(curves[i].Y, at.Y)
-			if i == 2 {
+			if i == chart.P50 {
 				median.points = append(median.points, at)
 			}
 		}
 	}
-	for i, color := range []string{palette.FlowBlue, palette.Sky} {
-		low, high := curves[i], curves[4-i]
+	between := func(low, high draft.Graph, color string) {
 		for x := low.X[0]; x < low.X[len(low.X)-1]; x++ {
 			p.fill(image.Rect(int(x), int(math.Round(high.At(x))), int(x)+1, int(math.Round(low.At(x)))), color)
 		}
 	}
+	between(curves[chart.P5], curves[chart.P95], chart.OuterBand.Color)
+	between(curves[chart.P25], curves[chart.P75], chart.InnerBand.Color)
 	p.lines = append(p.lines, median)
 }
 
@@ -110,10 +115,10 @@ func (p *chartPage) drawHistogram(box image.Rectangle, h chart.Histogram) {
 
 func (p *chartPage) drawTornado(box image.Rectangle, t chart.Tornado) {
 	p.heading(box, t.Title)
-	p.drawKey(box, []string{chart.Lowers, chart.Raises}, []string{palette.Orange, palette.Blue})
+	p.drawKey(box, chart.Lowers, chart.Unclear, chart.Raises)
 	labelWidth := 0
-	for _, name := range t.Names {
-		labelWidth = max(labelWidth, min(p.text.width(name), box.Dx()*2/5))
+	for _, bar := range t.Bars {
+		labelWidth = max(labelWidth, min(p.text.width(bar.Name), box.Dx()/2))
 	}
 	plot := image.Rect(box.Min.X+labelWidth+8, under(box).Min.Y, box.Max.X-14, box.Max.Y-64)
 	x := func(correlation float64) int { return plot.Min.X + int(float64(plot.Dx())*(correlation+1)/2) }
@@ -122,15 +127,11 @@ func (p *chartPage) drawTornado(box image.Rectangle, t chart.Tornado) {
 		p.fill(image.Rect(x(tick), plot.Min.Y, x(tick)+1, plot.Max.Y), palette.Line)
 		p.write(p.text, x(tick)-p.text.width(label)/2, plot.Max.Y+16, palette.Muted, label)
 	}
-	p.write(p.text, x(0)-p.text.width(chart.TornadoAxis)/2, plot.Max.Y+38, palette.Muted, chart.TornadoAxis)
-	each := plot.Dy() / len(t.Names)
-	for i, value := range t.Values {
-		y, half, color := plot.Min.Y+i*each+each/2, min(18, each*3/8), palette.Blue
-		if value < 0 {
-			color = palette.Orange
-		}
-		name := p.text.clip(t.Names[i], labelWidth)
+	p.write(p.text, min(x(0)-p.text.width(t.Axis)/2, box.Max.X-p.text.width(t.Axis)), plot.Max.Y+38, palette.Muted, t.Axis)
+	each := plot.Dy() / len(t.Bars)
+	for i, bar := range t.Bars {
+		y, half, name := plot.Min.Y+i*each+each/2, min(18, each*3/8), p.text.clip(bar.Name, labelWidth)
 		p.write(p.text, plot.Min.X-8-p.text.width(name), y, palette.Ink, name)
-		p.fill(image.Rect(x(0), y-half, x(value), y+half), color)
+		p.fill(image.Rect(x(0), y-half, x(bar.Value), y+half), bar.Effect.Color)
 	}
 }

@@ -28,6 +28,9 @@ func (m *Model) Input(name string) (*system.Var, error) {
 		}); i >= 0 {
 			return inputs[i], nil
 		}
+		if i := slices.IndexFunc(inputs, func(v *system.Var) bool { return draft.ArrayKey(v.Name) == draft.Key(name) }); i >= 0 {
+			return nil, fmt.Errorf("%s is an array; name one element, such as %s", name, inputs[i].Name)
+		}
 		if draft.Key(name) == "DT" {
 			return nil, message.Errorf("DT is not a constant of the model; use %s", message.DT)
 		}

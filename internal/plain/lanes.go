@@ -16,7 +16,7 @@ const (
 	FewestLanes = 8
 	mostLanes   = 256
 	// laneValues bounds the numbers that the runs hold together.
-	laneValues = 1 << 19
+	laneValues = 1 << 18
 )
 
 // Lanes makes many runs of a model side by side. They differ in some constants,
@@ -25,6 +25,8 @@ const (
 type Lanes struct {
 	// Most is how many runs to make at once.
 	Most int
+	// MayReshape says that an input could give the model other equations, or another clock.
+	MayReshape bool
 
 	model   *Model
 	inputs  []int
@@ -32,20 +34,30 @@ type Lanes struct {
 	steps   []batch // the program's, without those of the time
 	// initial has what the stocks' initial values need, if an input is among that.
 	initial map[int]bool
+	// reaches says how many earlier steps are kept, by slot.
+	reaches map[int]int
 	// ends are the variables whose failure no other would pass on.
 	ends []int
 }
 
 // NewLanes takes the slots of the constants that differ. It gives nil if the runs
-// have to be made in turn: their equations could differ, or they are too large.
+// have to be made in turn: they are too large, or the model itself does not start.
 func (m *Model) NewLanes(inputs []int) *Lanes {
 	r, err := m.Begin()
-	if err != nil || slices.ContainsFunc(inputs, func(slot int) bool { return m.Details[slot].settles }) {
+	if err != nil {
 		return nil
 	}
-	l := &Lanes{model: m, inputs: inputs, program: r.program, ends: m.unpassed()}
-	l.Most = min(mostLanes, laneValues/(len(r.program.registers)+len(r.pasts)*m.Clock.Steps()))
-	if l.Most < FewestLanes {
+	l := &Lanes{model: m, inputs: inputs, program: r.program, ends: m.unpassed(), reaches: map[int]int{}}
+	l.MayReshape = slices.ContainsFunc(inputs, func(slot int) bool { return m.Details[slot].settles })
+	values, reachesDiffer := len(r.program.registers), l.hasInput(m.behind(m.stepsBack()))
+	for slot, p := range r.pasts {
+		l.reaches[slot] = p.reach
+		if reachesDiffer {
+			l.reaches[slot] = m.Clock.Steps() + 1
+		}
+		values += l.reaches[slot]
+	}
+	if l.Most = min(mostLanes, laneValues/values); l.Most < FewestLanes {
 		return nil
 	}
 	for _, b := range r.program.batches {
@@ -56,10 +68,22 @@ func (m *Model) NewLanes(inputs []int) *Lanes {
 	for _, stock := range m.Of(system.Stock) {
 		stocks = append(stocks, stock.Ref())
 	}
-	if needed := m.behind(stocks); slices.ContainsFunc(inputs, func(slot int) bool { return needed[slot] }) {
+	if needed := m.behind(stocks); l.hasInput(needed) {
 		l.initial = needed
 	}
 	return l
+}
+
+func (l *Lanes) hasInput(slots map[int]bool) bool {
+	return slices.ContainsFunc(l.inputs, func(slot int) bool { return slots[slot] })
+}
+
+// stepsBack gives the second argument of every call of Earlier.
+func (m *Model) stepsBack() (steps []*expr.Node) {
+	for _, call := range m.earlierCalls() {
+		steps = append(steps, call.Args[1])
+	}
+	return steps
 }
 
 // unpassed lists the variables that change, and that no equation is sure to read.
@@ -93,16 +117,16 @@ func (m *Model) unpassed() (slots []int) {
 type laneRun struct {
 	*Lanes
 	step      int
-	registers [][]float64       // by register, then by run
-	pasts     map[int][]float64 // by slot, the values of each earlier step in turn
-	health    []float64         // 0 for a run until it fails
+	registers [][]float64         // by register, then by run
+	pasts     map[int][][]float64 // by slot, a ring of the values at earlier steps
+	health    []float64           // 0 for a run until it fails
 }
 
-// Each is Model.Each for runs that have these values, by input and then by run.
-// visit gets the values by slot and then by run. A run that fails goes on with
-// values that mean nothing, and the result says which have.
-func (l *Lanes) Each(ctx context.Context, values [][]float64, visit func(step int, values [][]float64)) (failed []bool, err error) {
-	r, last := l.begin(values), l.model.Clock.Steps()
+// Each is Model.Each up to a last step, for runs that have these values, by input and then by run.
+// visit gets the values by slot and then by run. A run that fails, or that needs
+// other equations, goes on with values that mean nothing. The result says which did.
+func (l *Lanes) Each(ctx context.Context, values [][]float64, last int, visit func(step int, values [][]float64)) (failed []bool, err error) {
+	r := l.begin(values)
 	for ; ctx.Err() == nil; r.move() {
 		fill(r.registers[Step], float64(r.step))
 		fill(r.registers[Time], l.model.Clock.Time(r.step)+0) // not minus zero
@@ -110,8 +134,10 @@ func (l *Lanes) Each(ctx context.Context, values [][]float64, visit func(step in
 		for _, slot := range l.ends {
 			r.check(slot)
 		}
-		for slot := 0; slot < len(l.model.Vars) && (r.step == 0 || r.step == last); slot++ {
-			r.check(slot)
+		if r.step == 0 || r.step == last {
+			for slot := range l.model.Vars {
+				r.check(slot)
+			}
 		}
 		visit(r.step, r.registers)
 		if r.step == last {
@@ -126,43 +152,62 @@ func (l *Lanes) Each(ctx context.Context, values [][]float64, visit func(step in
 
 func (l *Lanes) begin(values [][]float64) *laneRun {
 	runs := len(values[0])
-	r := &laneRun{Lanes: l, health: make([]float64, runs), pasts: map[int][]float64{}}
-	r.registers = slices.Collect(slices.Chunk(make([]float64, runs*len(l.program.registers)), runs))
+	r := &laneRun{Lanes: l, health: make([]float64, runs), pasts: map[int][][]float64{}}
+	r.registers = NewTable(len(l.program.registers), runs)
 	for i, x := range l.program.registers {
 		fill(r.registers[i], x)
 	}
 	for i, slot := range l.inputs {
 		copy(r.registers[slot], values[i])
 	}
-	for _, p := range l.program.pasts {
-		r.pasts[p.slot] = make([]float64, 0, runs*l.model.Clock.Steps())
+	for slot, reach := range l.reaches {
+		r.pasts[slot] = NewTable(reach, runs)
 	}
 	if l.initial != nil {
 		r.startStocks()
+	}
+	if l.MayReshape {
+		r.checkAnswers()
 	}
 	r.run(l.program.once)
 	return r
 }
 
-// startStocks works out each run's initial values as a single run does.
-func (r *laneRun) startStocks() {
+// eachModel calls visit with the model of each run in turn. It is valid only during the call.
+func (r *laneRun) eachModel(visit func(run int, m *Model)) {
 	m := *r.model
 	m.Vars = slices.Clone(m.Vars)
-	m.StartOrder = slices.DeleteFunc(slices.Clone(m.StartOrder), func(slot int) bool { return !r.initial[slot] })
-	stocks := m.Of(system.Stock)
 	for run := range r.health {
 		for _, slot := range r.inputs {
 			m.setValue(slot, r.registers[slot][run])
 		}
-		single, err := m.start(nil, func(int) bool { return true })
+		visit(run, &m)
+	}
+}
+
+// startStocks works out each run's initial values as a single run does.
+func (r *laneRun) startStocks() {
+	stocks := r.model.Of(system.Stock)
+	r.eachModel(func(run int, m *Model) {
+		single, err := m.start(nil, func(slot int) bool { return r.initial[slot] })
 		if err != nil {
 			r.health[run] = math.NaN()
-			continue
+			return
 		}
 		for _, stock := range stocks {
 			r.registers[stock.Slot][run] = single.Values[stock.Slot]
 		}
-	}
+	})
+}
+
+// checkAnswers gives up the runs that would answer one of the Questions otherwise.
+func (r *laneRun) checkAnswers() {
+	built := r.model.answers()
+	r.eachModel(func(run int, m *Model) {
+		if answers, err := m.answer(m.Questions); err != nil || !slices.Equal(answers, built) {
+			r.health[run] = math.NaN()
+		}
+	})
 }
 
 func (r *laneRun) check(slot int) {
@@ -171,7 +216,7 @@ func (r *laneRun) check(slot int) {
 
 func (r *laneRun) move() {
 	for slot, past := range r.pasts {
-		r.pasts[slot] = append(past, r.registers[slot]...)
+		copy(past[r.step%len(past)], r.registers[slot])
 	}
 	for _, in := range r.program.stocks {
 		copy(r.registers[in.to], r.registers[in.a])
@@ -219,13 +264,13 @@ func (r *laneRun) execute(op expr.Op, in instruction) {
 		graph := r.model.Details[in.a].Graph
 		across(to, b, b, func(x, _ float64) float64 { return graph.At(x) + x*0 })
 	case opEarlier:
-		r.earlier(to, r.pasts[int(in.a)], b, c)
+		r.earlier(to, b, c, r.pasts[int(in.a)])
 	default:
 		across(to, a, b, func(a, b float64) float64 { return compute(op, a, b) })
 	}
 }
 
-func (r *laneRun) earlier(to, past, steps, otherwise []float64) {
+func (r *laneRun) earlier(to, steps, otherwise []float64, past [][]float64) {
 	for i, back := range steps {
 		switch {
 		case !expr.Finite(back) || back < 1:
@@ -233,7 +278,7 @@ func (r *laneRun) earlier(to, past, steps, otherwise []float64) {
 		case back > float64(r.step):
 			to[i] = otherwise[i]
 		default:
-			to[i] = past[(r.step-int(back))*len(to)+i]
+			to[i] = past[(r.step-int(back))%len(past)][i]
 		}
 	}
 }
@@ -252,4 +297,13 @@ func fill(values []float64, x float64) {
 	for done := 1; done < len(values); done *= 2 {
 		copy(values[done:], values[:done])
 	}
+}
+
+// NewTable gives some rows, each with a value for so many runs.
+func NewTable(rows, runs int) [][]float64 {
+	table, cells := make([][]float64, rows), make([]float64, rows*runs)
+	for i := range table {
+		table[i] = cells[i*runs:][:runs:runs]
+	}
+	return table
 }

@@ -26,7 +26,7 @@ func modelOf(t testing.TB, text string) *plain.Model {
 	return m
 }
 
-// holdToSingleRuns gives how many of the runs failed, or -1 if the model has no lanes.
+// holdToSingleRuns gives how many of the runs failed or needed other equations, or -1 if the model has no lanes.
 func holdToSingleRuns(t *testing.T, m *plain.Model, slots []int, values [][]float64) (failures int) {
 	t.Helper()
 	lanes := m.NewLanes(slots)
@@ -34,7 +34,7 @@ func holdToSingleRuns(t *testing.T, m *plain.Model, slots []int, values [][]floa
 		return -1
 	}
 	var steps [][][]float64
-	failed, err := lanes.Each(t.Context(), values, func(_ int, values [][]float64) {
+	failed, err := lanes.Each(t.Context(), values, m.Clock.Steps(), func(_ int, values [][]float64) {
 		var kept [][]float64
 		for _, runs := range values[:len(m.Vars)] {
 			kept = append(kept, slices.Clone(runs))
@@ -52,6 +52,11 @@ func holdToSingleRuns(t *testing.T, m *plain.Model, slots []int, values [][]floa
 		single, err := m.Changed(changes)
 		if err != nil {
 			t.Fatal(err)
+		}
+		sameAnswer := func(a, b plain.Question) bool { return a.Value == b.Value }
+		if failed[run] && !slices.EqualFunc(single.Questions, m.Questions, sameAnswer) {
+			failures++
+			continue
 		}
 		err = single.Each(t.Context(), func(r *plain.Run) error {
 			for slot, want := range r.Values {
@@ -77,7 +82,7 @@ func TestLanesEqualSingleRuns(t *testing.T) {
 		var slots []int
 		var values [][]float64
 		for _, v := range m.Of(system.Constant) {
-			if m.NewLanes([]int{v.Slot}) == nil || slots != nil && random.IntN(3) == 0 {
+			if m.NewLanes([]int{v.Slot}).MayReshape || slots != nil && random.IntN(3) == 0 {
 				continue
 			}
 			runs := make([]float64, 9)
@@ -116,10 +121,12 @@ func TestLanesMissNoFailure(t *testing.T) {
 	}
 }
 
-func TestAConstantThatShapesTheModelHasNoLanes(t *testing.T) {
-	m := modelOf(t, "format = 2\ntime = { stop = 4, dt = 1 }\n[constants]\norder = 2\n[auxiliaries]\nx = \"SMTHN(TIME, 3, order)\"")
-	if m.NewLanes([]int{m.Named("order").Slot}) != nil {
-		t.Error("runs with other equations would be made side by side")
+func TestLanesGiveUpOnlyTheRunsThatNeedOtherEquations(t *testing.T) {
+	for equation, want := range map[string]int{"DELAY(k * TIME, k)": 1, "SMTHN(TIME, 9, 1 + k)": 4} {
+		m := modelOf(t, "format = 2\ntime = { stop = 12, dt = 1 }\nconstants.k = 2\nauxiliaries.x = '"+equation+"'")
+		if got := holdToSingleRuns(t, m, []int{m.Named("k").Slot}, [][]float64{{0.2, 2, 2.1, 5, 9, 30}}); got != want {
+			t.Errorf("%s gives up %d runs, want %d", equation, got, want)
+		}
 	}
 }
 
@@ -129,7 +136,7 @@ func BenchmarkLanes(b *testing.B) {
 	lanes := m.NewLanes([]int{m.Named("contacts").Slot})
 	values := [][]float64{slices.Repeat([]float64{6}, lanes.Most)}
 	for b.Loop() {
-		_, _ = lanes.Each(b.Context(), values, func(int, [][]float64) {})
+		_, _ = lanes.Each(b.Context(), values, m.Clock.Steps(), func(int, [][]float64) {})
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*lanes.Most), "ns/run")
 }

@@ -117,26 +117,32 @@ func (m *Model) start(round func(float64) float64, wanted func(slot int) bool) (
 	return r, nil
 }
 
+func (m *Model) earlierCalls() (calls []*expr.Node) {
+	for _, v := range m.Vars {
+		for _, eq := range []*expr.Node{v.Eq, v.Next} {
+			for n := range cmp.Or(eq, &expr.Node{}).All() {
+				if isCall(n, Earlier) {
+					calls = append(calls, n)
+				}
+			}
+		}
+	}
+	return calls
+}
+
 // keepPasts finds how far back each variable is read.
 func (r *Run) keepPasts() error {
 	m, total := r.Model, 0
 	r.pasts = map[int]*past{}
-	for _, v := range m.Vars {
-		for _, eq := range []*expr.Node{v.Eq, v.Next} {
-			for n := range cmp.Or(eq, &expr.Node{}).All() {
-				if !isCall(n, Earlier) {
-					continue
-				}
-				reach := float64(m.Clock.Steps() + 1)
-				if steps, err := r.Eval(n.Args[1]); err == nil && m.IsSteady(n.Args[1]) {
-					reach = min(reach, steps)
-				}
-				slot := n.Args[0].Slot
-				p := cmp.Or(r.pasts[slot], &past{slot: slot})
-				total += max(0, int(reach)-p.reach)
-				p.reach, r.pasts[slot] = max(p.reach, int(reach)), p
-			}
+	for _, n := range m.earlierCalls() {
+		reach := float64(m.Clock.Steps() + 1)
+		if steps, err := r.Eval(n.Args[1]); err == nil && m.IsSteady(n.Args[1]) {
+			reach = min(reach, steps)
 		}
+		slot := n.Args[0].Slot
+		p := cmp.Or(r.pasts[slot], &past{slot: slot})
+		total += max(0, int(reach)-p.reach)
+		p.reach, r.pasts[slot] = max(p.reach, int(reach)), p
 	}
 	if total > limit.Values {
 		return limit.Errorf("the delays of %s would keep %s values; the limit is %s, so use a shorter run or a larger DT",

@@ -26,6 +26,8 @@ type Plain struct {
 	// EveryChosen says that the user has chosen the time between saved rows.
 	EveryChosen bool
 	Scenarios   []plain.Scenario
+
+	asked Request
 }
 
 // Plain gives the request's model if it is a plain one. For a board model it
@@ -100,9 +102,7 @@ func (r Request) choosePlain(d *draft.Draft) (*Plain, error) {
 		m.Notes = append(m.Notes, missedStop(c)...)
 	}
 	m.Notes = append(m.Notes, pastSliders(m, r.Constants)...)
-	flags := r.Flags()
 	if r.SeedChosen || r.Seed != 0 {
-		flags = append(flags, message.Seed.String(), strconv.Itoa(r.Seed))
 		if m.Seed == system.None {
 			m.Notes = append(m.Notes, message.New("%s has no effect, since %s draws no random numbers", message.Seed, m.Name))
 		} else if m, err = m.WithSeed(r.Seed); err != nil {
@@ -114,15 +114,16 @@ func (r Request) choosePlain(d *draft.Draft) (*Plain, error) {
 		return nil, err
 	}
 	for _, s := range scenarios {
-		notes := pastSliders(m, s.Settings)
-		if s.Model.Clock.DT != c.DT {
-			notes = append(notes, missedStop(s.Model.Clock)...)
-		}
-		for _, note := range notes {
-			m.Notes = append(m.Notes, message.New("in the scenario %.60q, %s", s.Name, note))
-		}
+		m.Notes = append(m.Notes, scenarioNotes(m, s)...)
 	}
-	return &Plain{m, flags, r.Every != nil, scenarios}, nil
+	return &Plain{m, r.plainFlags(), r.Every != nil, scenarios, r}, nil
+}
+
+func (r Request) plainFlags() []string {
+	if r.SeedChosen || r.Seed != 0 {
+		return append(r.Flags(), message.Seed.String(), strconv.Itoa(r.Seed))
+	}
+	return r.Flags()
 }
 
 func missedStop(c draft.Clock) []message.Text {

@@ -36,8 +36,6 @@ type Saved struct {
 	Choices Request
 	// Text is empty for a built-in model.
 	Text string
-	// HasScenarios may be true with none among the Choices, since the model may state them all.
-	HasScenarios bool
 	// Notes tell what could not be carried over.
 	Notes []message.Text
 
@@ -115,7 +113,6 @@ func (s *Saved) readPlain(book *xlsxread.Book) error {
 	r := &s.Choices
 	r.Model, s.Text = shown.Draft.FileName(), shown.Source
 	r.Constants, r.Scenarios = shown.Edited(sameNumber), ScenarioChoices(shown, scenarios)
-	s.HasScenarios = scenarios != nil
 	s.inputName = func(name string) string {
 		own, _, _ := shown.InputValue(name)
 		return own

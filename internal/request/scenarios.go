@@ -19,8 +19,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
-// noScenarios stands for a scenario to drop those of the model's file or workbook.
-const noScenarios = "none"
+// NoScenarios stands for a scenario to drop all before it, such as those of the model's file or workbook.
+const NoScenarios = "none"
 
 var errScenario = errors.New(`write a name, a colon and the settings, as in "Drug: duration=3.5; contacts=7", or give a Vensim .cin file`)
 
@@ -28,7 +28,7 @@ var errScenario = errors.New(`write a name, a colon and the settings, as in "Dru
 func IsChangesFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".cin") }
 
 func namesFile(scenario string) bool {
-	return IsChangesFile(scenario) || scenario != noScenarios && !strings.ContainsAny(scenario, ":=")
+	return IsChangesFile(scenario) || scenario != NoScenarios && !strings.ContainsAny(scenario, ":=")
 }
 
 // chooseScenarios gives the file's, and then the request's. One replaces an earlier one of its name,
@@ -37,7 +37,7 @@ func (r Request) chooseScenarios(m *plain.Model) ([]plain.Scenario, error) {
 	once, _ := r.Files.(readOnce)
 	written, given := slices.Clone(m.Draft.Scenarios), map[string]bool{}
 	for _, text := range r.Scenarios {
-		if text == noScenarios {
+		if text == NoScenarios {
 			written = nil
 			continue
 		}
@@ -114,7 +114,26 @@ func parseScenario(text string, m *plain.Model) (s draft.Scenario, err error) {
 	return s, nil
 }
 
-var firstSetting = regexp.MustCompile(`(?s)^(.+?)=([^;=]*)(?:;|$)`)
+var settingInName = regexp.MustCompile(`:([^:;=]+)=`)
+
+// scenarioNotes tell what is odd about one.
+func scenarioNotes(m *plain.Model, s plain.Scenario) (notes []message.Text) {
+	odd := pastSliders(m, s.Settings)
+	if s.Model.Clock.DT != m.Clock.DT {
+		odd = append(odd, missedStop(s.Model.Clock)...)
+	}
+	if match := settingInName.FindStringSubmatch(s.Name); match != nil {
+		if name, _, err := m.Setting(strings.TrimSpace(match[1])); err == nil {
+			odd = append(odd, message.New("%s is part of the name, and is not set; a name ends at the last colon", name))
+		}
+	}
+	for _, note := range odd {
+		notes = append(notes, message.New("in the scenario %.60q, %s", s.Name, note))
+	}
+	return notes
+}
+
+var firstSetting = regexp.MustCompile(`(?s)^(.+?)=([^;=]*)(?:;[;\s]*|$)`)
 
 func parseSettings(text string) (settings []draft.Setting, err error) {
 	for strings.TrimSpace(text) != "" {
@@ -139,14 +158,19 @@ func ScenarioChoices(m *plain.Model, scenarios []plain.Scenario) (texts []string
 		return message.OneLine(w.Name) == s.Name
 	})
 	if !keepsOwn {
-		texts = append(texts, noScenarios)
+		texts = append(texts, NoScenarios)
 	}
 	for _, s := range scenarios {
 		if !keepsOwn || !m.States(s) {
-			texts = append(texts, strings.TrimSpace(s.Name+": "+DescribeSettings(s.Settings)))
+			texts = append(texts, ScenarioText(s))
 		}
 	}
 	return texts
+}
+
+// ScenarioText writes one as a request has it.
+func ScenarioText(s plain.Scenario) string {
+	return strings.TrimSpace(s.Name + ": " + DescribeSettings(s.Settings))
 }
 
 // DescribeSettings writes a scenario's as a request has them.
@@ -160,24 +184,16 @@ func DescribeSettings(settings map[string]float64) string {
 
 // Alone gives one of the scenarios as a model of its own.
 func (p *Plain) Alone(s plain.Scenario) *Plain {
-	var flags []string
-	for pair := range slices.Chunk(p.Flags, 2) {
-		name, _, _ := strings.Cut(pair[1], "=")
-		if pair[0] == message.DT.String() {
-			name = p.DTName()
-		}
+	r := p.asked
+	r.Scenarios, r.Constants = []string{NoScenarios}, map[string]float64{}
+	for name, value := range p.asked.Constants {
 		own, _, _ := p.Setting(name)
-		if _, replaced := s.Settings[own]; pair[0] != message.Scenario.String() && !replaced {
-			flags = append(flags, pair...)
-		}
+		r.Constants[own] = value
 	}
-	flags = append(flags, message.Scenario.String(), noScenarios)
-	for _, name := range slices.Sorted(maps.Keys(s.Settings)) {
-		if value := expr.Format(s.Settings[name]); p.IsDT(name) {
-			flags = append(flags, message.DT.String(), value)
-		} else {
-			flags = append(flags, message.Set.String(), name+"="+value)
-		}
+	maps.Copy(r.Constants, s.Settings)
+	if dt, isSet := s.Settings[p.DTName()]; isSet {
+		r.DT = &dt
+		delete(r.Constants, p.DTName())
 	}
-	return &Plain{Model: s.Model, Flags: flags, EveryChosen: p.EveryChosen}
+	return &Plain{Model: s.Model, Flags: r.plainFlags(), EveryChosen: p.EveryChosen, asked: r}
 }

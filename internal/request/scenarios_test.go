@@ -84,7 +84,7 @@ func TestFilesOfChanges(t *testing.T) {
 		"{ two\nlines }\n\"odd ~ {name}\" = \\\n 2 ~ m\n~ a |": "b {odd ~ {name}=2}",
 		"effect((0,1),\n(1,2),(3,5))":                          "b {effect.x[2]=3; effect[0]=1; effect[1]=2; effect[2]=5}",
 		"effect(0,2, 6,7)":                                     "b {effect.x[1]=2; effect[0]=6; effect[1]=7; effect[2]=7}",
-		"FINAL TIME = 4\nSAVEPER = 2\nTIME STEP = 0.5":         "b {DT=0.5}",
+		"FINAL TIME = 4\nSAVEPER = TIME STEP\nTIME STEP = 0.5": "b {DT=0.5}",
 		"\nFINAL TIME = 9":                                     "plans/b.cin:2: FINAL TIME is 9, and all the runs need the same times",
 		"rate[east] = 1\n\nrates[east] = 2":                    `plans/b.cin:3: the scenario "b": the model m has no constant "rates[east]"`,
 		"rate[region] = 1, 2":                                  "plans/b.cin:1: rate",
@@ -92,6 +92,10 @@ func TestFilesOfChanges(t *testing.T) {
 		"x[east] = 2":                                          `plans/b.cin:1: the scenario "b": x[east] cannot be set`,
 		"rate[east] = 2 * 3":                                   "plans/b.cin:1: expected the end of the equation",
 		"effect(0,1,2,3, 0,0,0,0)":                             "plans/b.cin:1: effect has 4 points, and only 3 in the model",
+		"rate[east] = 4 ~ m\nrate[south] = 3 ~ m |":            "b {rate[east]=4; rate[south]=3}",
+		"effect(0,0.5,2, 1,1,1)\neffect(0,1,2, 3,3,3)":         "b {effect[0]=3;",
+		"rate[east] = 4 <= rate[south] = 3":                    "plans/b.cin:1: expected the end of the equation",
+		"rate = 4":                                             `plans/b.cin:1: the scenario "b": rate is an array; name one element, such as rate[north]`,
 		"{ nothing }":                                          "plans/b.cin: it changes nothing",
 	} {
 		if got := chosen(arrays, changes, "plans/b.cin"); !strings.HasPrefix(got, want) {
@@ -117,4 +121,15 @@ func FuzzScenario(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAScenarioAloneHasItsOwnFlags(t *testing.T) {
+	r := Request{Model: "sir", Constants: map[string]float64{"Contacts": 9, "duration": 4}, Scenarios: []string{"A: contacts=2; DT=0.5"}}
+	p, err := r.Plain()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := strings.Join(p.Alone(p.Scenarios[0]).Flags, " "), "--model sir --set contacts=2 --set duration=4 --dt 0.5 --scenario none"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

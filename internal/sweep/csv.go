@@ -40,8 +40,11 @@ func (p *Plan) Header() (names []string) {
 }
 
 func (p *Plan) percentileHeader(prefix string) (names []string) {
-	for i := 0; i < len(PercentileNames) && p.HasPercentiles(); i++ {
-		names = append(names, prefix+PercentileNames[i])
+	if !p.HasPercentiles() {
+		return nil
+	}
+	for _, name := range PercentileNames {
+		names = append(names, prefix+name)
 	}
 	return names
 }

@@ -101,8 +101,10 @@ func Spread(n, most int) []int {
 func (p *Plan) Arguments() []string {
 	words := append([]string{"sweep"}, p.sharedFlags()...)
 	add := func(flag message.Option, value string) { words = append(words, flag.String(), value) }
-	for i := 0; i < len(p.Axes) && !p.options.IsStudy(); i++ {
-		add(message.Vary, p.Axes[i].Name+"="+p.Axes[i].steps)
+	if !p.options.IsStudy() {
+		for _, a := range p.Axes {
+			add(message.Vary, a.Name+"="+a.steps)
+		}
 	}
 	for _, text := range p.options.Uncertain {
 		add(message.Uncertain, text)

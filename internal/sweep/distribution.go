@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 // distribution is how likely each value of an input is.
@@ -40,8 +40,9 @@ func parseDistribution(text string) (name string, d distribution, err error) {
 	}
 	var x []float64
 	for item := range strings.SplitSeq(match[3], ",") {
-		value, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
-		if err != nil || !(math.Abs(value) < 1e100) {
+		eq, _ := expr.Parse(item)
+		value, isNumber := expr.Literal(eq)
+		if !isNumber || math.Abs(value) > 1e100 {
 			return "", d, fmt.Errorf("%q is not a number, or is too large", strings.TrimSpace(item))
 		}
 		x = append(x, value)
@@ -80,17 +81,24 @@ func newDistribution(kind string, x []float64) (distribution, error) {
 	return d, nil
 }
 
-// keepWithin cuts off the tails that an input's range does not allow. It reports
-// false if the distribution is not meant for that range.
-func (d *distribution) keepWithin(least, most float64) bool {
+// keepWithin cuts off the tails that an input does not allow. It refuses a distribution that is not meant for that range.
+func (d *distribution) keepWithin(input *system.Var) error {
 	if expr.Finite(d.least) {
-		return least <= d.least && d.most <= most
+		if d.least < input.Min || d.most > input.Max {
+			return fmt.Errorf("%s must be %s", input.Name, input.Allowed())
+		}
+		return nil
 	}
-	d.least, d.most = least, most
+	d.least, d.most = input.Min, input.Max
 	lowest := d.shape.Quantile(0) // a lognormal has no CDF below it
-	d.from, d.to = d.shape.CDF(max(least, lowest)), d.shape.CDF(max(most, lowest))
-	return d.to-d.from > 0.25
+	d.from, d.to = d.shape.CDF(max(d.least, lowest)), d.shape.CDF(max(d.most, lowest))
+	if !(d.cutOff() < 0.75) {
+		return fmt.Errorf("%s must be %s, and most of this distribution is not", input.Name, input.Allowed())
+	}
+	return nil
 }
+
+func (d *distribution) cutOff() float64 { return 1 - (d.to - d.from) }
 
 // sampler gives the value below which a share of all lie. Its digits are few
 // enough that a spreadsheet keeps them, so that the run can be repeated.

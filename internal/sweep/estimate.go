@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lifesheet/lifesheet/internal/board/sim"
+	"github.com/lifesheet/lifesheet/internal/message"
 )
 
 // upperTail is the quantile at the top of a 95% interval.
@@ -26,12 +27,14 @@ type Estimate struct {
 // PercentileNames head the columns of the percentiles that are given.
 var PercentileNames = []string{"p5", "p25", "p50", "p75", "p95"}
 
-// The places among them of the middle, and of the ends that hold 90% of the runs.
-const (
-	P5  = 0
-	P50 = 2
-	P95 = 4
-)
+// fewRuns warns that the outer percentiles of so many runs are rough, if they are.
+func fewRuns(runs int) []message.Text {
+	const enough = 100
+	if runs >= enough {
+		return nil
+	}
+	return []message.Text{message.New("with only %d runs the 5th and 95th percentiles are rough; use %s or more", runs, message.Runs.Is(strconv.Itoa(enough)))}
+}
 
 // percentiles sorts a sample. It goes between two runs as a spreadsheet's PERCENTILE does.
 func percentiles(sample []float64) (values []float64) {

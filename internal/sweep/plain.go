@@ -13,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/request"
@@ -70,7 +71,7 @@ func (m *plainModel) bounds(v *system.Var) bounds { return bounds{low: v.Min, hi
 func (m *plainModel) clocks() (clocks []draft.Clock, err error) {
 	p := m.plan
 	points := p.Points()
-	if m.trials.lanes != nil && m.axesAreInRange() { // nothing else can differ
+	if lanes := m.trials.lanes; lanes != nil && !lanes.MayReshape && m.axesAreInRange() { // nothing else can differ
 		points = 1
 	}
 	for point := range points {
@@ -180,7 +181,7 @@ func (m *plainModel) run(ctx context.Context, first int, outcomes []outcome) []e
 	for _, time := range p.Times {
 		r.points = append(r.points, pointOf{p.Measures[0].Slot, time})
 	}
-	values := newTable(len(p.Axes)+1, len(outcomes))
+	values := plain.NewTable(len(p.Axes)+1, len(outcomes))
 	for run := range outcomes {
 		point, seed := p.locate(first + run)
 		for i, x := range append(p.Values(point), float64(seed)) {
@@ -190,7 +191,7 @@ func (m *plainModel) run(ctx context.Context, first int, outcomes []outcome) []e
 	if !p.random {
 		values = values[:len(p.Axes)]
 	}
-	out := newTable(len(r.outcomes)+len(r.points), len(outcomes))
+	out := plain.NewTable(len(r.outcomes)+len(r.points), len(outcomes))
 	errs := m.trials.run(ctx, r, values, out)
 	for run := range outcomes {
 		outcomes[run].measures = column(out, run)

@@ -217,6 +217,8 @@ func (p *Plan) chooseMeasures() error {
 	return nil
 }
 
+var errOneRun = message.Errorf("one run cannot show how runs vary; use %s or more", message.Runs.Is("2"))
+
 func (p *Plan) checkCounts() error {
 	if !p.random {
 		p.runs = 1
@@ -227,8 +229,10 @@ func (p *Plan) checkCounts() error {
 	case len(p.Times)*max(p.Points(), p.runs) > limit.SweepCurveValues:
 		return fmt.Errorf("%s times are too many for so many curves or runs; the limit is %s values, so use a shorter run",
 			message.Number(len(p.Times)), message.Number(limit.SweepCurveValues))
-	case p.options.Percentiles && !p.HasIntervals():
+	case p.HasPercentiles() && !p.random:
 		return message.Errorf("%s needs runs that differ by chance; for uncertain constants, use %s", message.Percentiles, message.Uncertain)
+	case p.HasPercentiles() && p.runs == 1:
+		return errOneRun
 	case !p.random:
 	case p.Points()*p.runs > limit.SweepTotal:
 		return message.Errorf("%s runs in all are too many; the limit is %s, so use %s %d or larger steps",

@@ -27,6 +27,9 @@ func (p *Plan) Run(ctx context.Context, workers int, progress func(done, total i
 	total := p.Points() * p.runs
 	c := p.newCrew(workers, total, progress)
 	result := &Result{Plan: p}
+	if p.HasPercentiles() {
+		result.Notes = fewRuns(p.runs)
+	}
 	var endings [bothWays + 1]int
 	for first, points := 0, max(1, min(batchRuns, limit.SweepCurveValues/max(1, len(p.Times)))/p.runs); first < p.Points(); first += points {
 		outcomes := make([]outcome, min(points, p.Points()-first)*p.runs)

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"fmt"
@@ -10,102 +11,56 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-const (
-	// bandValues bounds the values over time that are held at once. Past it, the
-	// runs are made again for each stretch of time.
-	bandValues = 2_500_000
-	// Charts get the bands of so many variables, at about so many times.
-	mostBands, bandTimes = 6, 400
-	failuresListed       = 3
-)
+const failuresListed = 3
 
 // Sample is what a study found. Its statistics are of the runs that did not fail.
 type Sample struct {
 	*Study
-	// Notes tell of the runs that failed. The study has notes of its own.
-	Notes []message.Text
+	// Warnings tell of too few runs, and of those that failed. Details name the first of those.
+	Warnings, Details []message.Text
 	// Values are by input, with any seeds last, and Results by outcome. Both are then by run.
 	Values, Results [][]float64
 	// Failures are by run, and nil for one that did not fail.
 	Failures []error
 	// Summaries have the mean and the percentiles of each outcome.
 	Summaries []Estimate
-	// Bands have those of each variable in Banded, at each of the Times.
+
+	// Follow sets the rest. Bands are by variable in Banded, and then by time in Times.
 	Bands  [][]Estimate
 	Banded []*system.Var
 	Times  []float64
+	// Correlations are Spearman's, by outcome and then by input. They are 0 for one that is flat.
+	Correlations [][]float64
+	flat         []bool // by outcome: whether it is the same in every run
+	drawn        []int  // the outcomes that get charts
 }
 
-// Run makes all the runs, as Plan.Run does. For charts, it also follows the
-// variables of the first outcomes over time.
-func (s *Study) Run(ctx context.Context, workers int, forCharts bool, progress func(done, total int)) (*Sample, error) {
-	p := s.plan
-	r := &Sample{Study: s, Values: s.sample(), Results: newTable(len(s.Outcomes), p.runs), Failures: make([]error, p.runs)}
-	points := r.chooseBands(forCharts)
-	held := newTable(min(len(points), max(1, bandValues/p.runs)), p.runs)
-	passes := max(1, (len(points)+len(held)-1)/max(1, len(held)))
-	c := p.newCrew(workers, passes*p.runs, progress)
-	readings, results := s.model.outcomes(s.Outcomes), r.Results
-	for first := 0; first == 0 || first < len(points); first += max(1, len(held)) {
-		readings.points = points[first:min(first+len(held), len(points))]
-		out := slices.Concat(results, held)
-		if err := c.share(ctx, p.runs, func(from, to int) error {
-			errs := s.model.trials.run(ctx, readings, part(r.Values, from, to), part(out, from, to))
-			if first == 0 {
-				copy(r.Failures[from:], errs)
-			}
-			return nil
-		}); err != nil {
-			return nil, err
-		}
-		if first == 0 {
-			if err := r.summarize(); err != nil {
-				return nil, err
-			}
-		}
-		if err := c.each(ctx, len(readings.points), func(i int) error {
-			r.Bands[(first+i)%len(r.Banded)][(first+i)/len(r.Banded)] = summarize(r.keepSound(held[i]))
-			return nil
-		}); err != nil {
-			return nil, err
-		}
-		readings.outcomes, results = nil, nil
+// Run makes all the runs, as Plan.Run does.
+func (s *Study) Run(ctx context.Context, workers int, progress func(done, total int)) (*Sample, error) {
+	runs := s.plan.runs
+	r := &Sample{Study: s, Values: s.sample(), Results: plain.NewTable(len(s.Outcomes), runs), Failures: make([]error, runs)}
+	readings := s.model.outcomes(s.Outcomes)
+	err := s.plan.newCrew(workers, runs, progress).share(ctx, runs, func(from, to int) error {
+		copy(r.Failures[from:], s.model.trials.run(ctx, readings, part(r.Values, from, to), part(r.Results, from, to)))
+		return nil
+	})
+	if err := cmp.Or(err, r.reportFailures()); err != nil {
+		return nil, err
+	}
+	r.Warnings = append(r.Warnings, fewRuns(runs)...)
+	for _, values := range r.Results {
+		r.Summaries = append(r.Summaries, statisticsOf(r.sound(values)))
 	}
 	return r, nil
 }
 
-// chooseBands gives the points that they need, in the order of time.
-func (r *Sample) chooseBands(forCharts bool) (points []pointOf) {
-	p, clock := r.plan, r.model.Clock
-	for _, outcome := range r.Outcomes {
-		v := r.model.Vars[outcome.Slot]
-		if wanted := forCharts || p.OverTime() && r.Banded == nil; wanted && len(r.Banded) < mostBands && !slices.Contains(r.Banded, v) {
-			r.Banded = append(r.Banded, v)
-		}
-	}
-	r.Times = p.Times
-	if r.Times == nil {
-		for _, step := range Spread(clock.Steps()+1, bandTimes+1) {
-			r.Times = append(r.Times, clock.Time(step))
-		}
-	}
-	for range r.Banded {
-		r.Bands = append(r.Bands, make([]Estimate, len(r.Times)))
-	}
-	for _, time := range r.Times {
-		for _, v := range r.Banded {
-			points = append(points, pointOf{v.Slot, time})
-		}
-	}
-	return points
-}
-
-// keepSound drops the values of the runs that failed, in place.
-func (r *Sample) keepSound(values []float64) []float64 {
-	kept := values[:0]
+// sound gives the values of the runs that did not fail.
+func (r *Sample) sound(values []float64) []float64 {
+	kept := make([]float64, 0, len(values))
 	for run, x := range values {
 		if r.Failures[run] == nil {
 			kept = append(kept, x)
@@ -114,36 +69,35 @@ func (r *Sample) keepSound(values []float64) []float64 {
 	return kept
 }
 
-// summarize sorts a sample.
-func summarize(sample []float64) Estimate {
+// statisticsOf gives a sample's mean and percentiles, and leaves it sorted.
+func statisticsOf(sample []float64) Estimate {
 	return Estimate{Mean: Round(meanOf(sample)), Percentiles: percentiles(sample)}
 }
 
-// summarize reports the runs that failed, and gives the statistics of the others.
-func (r *Sample) summarize() error {
-	var failed []int
-	for run := range r.Failures {
-		for i := 0; i < len(r.Results) && r.Failures[run] == nil; i++ {
-			if !expr.Finite(r.Results[i][run]) {
+// reportFailures also counts an outcome that is too large as one. It gives an error if no run is left.
+func (r *Sample) reportFailures() error {
+	for i, values := range r.Results {
+		for run, x := range values {
+			if r.Failures[run] == nil && !expr.Finite(x) {
 				r.Failures[run] = fmt.Errorf("%s runs into %w", r.Outcomes[i].Name, expr.ErrOverflow)
 			}
 		}
-		if r.Failures[run] != nil {
-			failed = append(failed, run)
+	}
+	failed := 0
+	for run, err := range r.Failures {
+		if err == nil {
+			continue
+		}
+		if failed++; failed <= failuresListed {
+			r.Details = append(r.Details, message.New("run %d, with %s: %v", run+1, r.describe(run), err))
 		}
 	}
-	if len(failed) == len(r.Failures) {
+	if failed == len(r.Failures) {
 		return fmt.Errorf("every run failed; the first, with %s: %w", r.describe(0), r.Failures[0])
 	}
-	if failed != nil {
-		const note = "%s of %s runs failed, and are left out of every figure, so the true range is wider; a workbook's Runs sheet lists them all"
-		r.Notes = append(r.Notes, message.New(note, message.Number(len(failed)), message.Number(len(r.Failures))))
-	}
-	for _, run := range failed[:min(len(failed), failuresListed)] {
-		r.Notes = append(r.Notes, message.New("run %d, with %s: %v", run+1, r.describe(run), r.Failures[run]))
-	}
-	for _, values := range r.Results {
-		r.Summaries = append(r.Summaries, summarize(r.sound(values)))
+	if failed > 0 {
+		const warning = "%s of %s runs failed; every figure is of the others, and so may mislead. A workbook's Runs sheet has each cause"
+		r.Warnings = append(r.Warnings, message.New(warning, message.Number(failed), message.Number(len(r.Failures))))
 	}
 	return nil
 }
@@ -179,7 +133,7 @@ func (r *Sample) RunArguments(run int) []string {
 // Numbers gives the mean and then the percentiles.
 func (e Estimate) Numbers() []float64 { return append([]float64{e.Mean}, e.Percentiles...) }
 
-// CSV writes the mean and the percentiles of each outcome or, over time, at each time.
+// CSV writes the mean and the percentiles of each outcome or, over time, at each time that Follow has given.
 func (r *Sample) CSV(w io.Writer) error {
 	rows := [][]string{append([]string{"variable", "mean"}, PercentileNames...)}
 	if r.plan.OverTime() {

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -10,15 +11,19 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 )
 
 const (
 	histogramBars = 20
 	tornadoBars   = 10
+	// roundingError is the share of a variable's size within which runs count as the same.
+	roundingError = 1e-12
 )
 
 // ranks gives each value's place in order. Equal values share the mean of their places.
@@ -36,62 +41,78 @@ func ranks(values []float64) []float64 {
 	return out
 }
 
-// varies reports whether values differ by more than errors of rounding.
-func varies(values []float64) bool {
-	e := chart.Extent{Low: slices.Min(values), High: slices.Max(values)}
-	return e.High-e.Low > 1e-11*e.Size()
-}
-
-func (r *Sample) sound(values []float64) []float64 { return r.keepSound(slices.Clone(values)) }
-
-// Correlations gives Spearman's, by outcome and then by input. They are 0 for an
-// outcome that is the same in every run.
-func (r *Sample) Correlations() [][]float64 {
+// chooseCharts finds the correlations, and takes first the outcomes that differ between runs.
+// The variable of one that does not may still differ on the way.
+func (r *Sample) chooseCharts(ctx context.Context, most int) {
+	extents, err := chart.Extents(ctx, r.model.Model, nil)
+	if err != nil { // the model fails with its own values, though not with all those of the sample
+		clear(extents)
+	}
 	var inputs [][]float64
 	for i := range r.Inputs {
 		inputs = append(inputs, ranks(r.sound(r.Values[i])))
 	}
-	table := newTable(len(r.Outcomes), len(inputs))
-	for i, values := range r.Results {
-		if values = r.sound(values); !varies(values) {
+	r.Correlations, r.flat = plain.NewTable(len(r.Outcomes), len(inputs)), make([]bool, len(r.Outcomes))
+	var varying, flat []int
+	for i, v := range r.Outcomes {
+		values := r.sound(r.Results[i])
+		e := chart.Extent{Low: slices.Min(values), High: slices.Max(values)}
+		size := e.Size()
+		if r.plan.summaries[v.Name] != peakTime {
+			size = max(size, r.throughput(v.Slot, extents))
+		}
+		if r.flat[i] = e.High-e.Low <= roundingError*size; r.flat[i] {
+			flat = append(flat, i)
 			continue
 		}
+		varying = append(varying, i)
 		outcome := ranks(values)
 		for j, input := range inputs {
 			// The sums of ranks are exact, and so the same on every processor.
 			if c := stat.Correlation(input, outcome, nil); !math.IsNaN(c) {
-				table[i][j] = Round(c)
+				r.Correlations[i][j] = Round(c)
 			}
 		}
 	}
-	return table
+	r.drawn = slices.Concat(varying, flat)[:min(most, len(r.Outcomes))]
 }
 
-// Charts gives those of at most so many outcomes, and says which it leaves out.
-func (r *Sample) Charts(most int) (all []chart.Spread, leftOut string) {
-	var flat []string
-	banded, correlations, more := map[int]bool{}, r.Correlations(), 0
-	for i, v := range r.Outcomes {
+// throughput is the most that a variable is, or that could have flowed through it. What
+// rounding leaves in an empty stock is small only beside that.
+func (r *Sample) throughput(slot int, extents []chart.Extent) float64 {
+	size, details, clock := extents[slot].Size(), r.model.Details[slot], r.model.Clock
+	for _, flow := range slices.Concat(details.Inflows, details.Outflows) {
+		size = max(size, extents[flow].Size()*(clock.Stop-clock.Start))
+	}
+	return size
+}
+
+// Charts gives those that Follow has chosen, and says what they leave out.
+func (r *Sample) Charts() (all []chart.Spread, leftOut string) {
+	banded := map[int]bool{} // by slot
+	for _, i := range r.drawn {
 		var s chart.Spread
-		if j := slices.Index(r.Banded, r.model.Vars[v.Slot]); j >= 0 && !banded[j] {
-			s.Bands, banded[j] = r.bands(j), true
+		if slot := r.Outcomes[i].Slot; !banded[slot] {
+			s.Bands, banded[slot] = r.bands(slices.Index(r.Banded, r.model.Vars[slot])), true
 		}
-		values := r.sound(r.Results[i])
-		if varies(values) {
-			s.Histogram, s.Tornado = r.histogram(i, values), r.tornado(i, correlations[i])
-		} else {
-			flat = append(flat, r.Label(v)+" = "+expr.Brief(values[0]))
+		if !r.flat[i] {
+			s.Histogram, s.Tornado = r.histogram(i), r.tornado(i)
 		}
-		switch {
-		case !varies(values) && (s.Bands == nil || slices.Equal(s.Bands.Percentiles[P5], s.Bands.Percentiles[P95])):
-		case len(all) < most:
+		if !r.flat[i] || s.Bands != nil && !floats.EqualApprox(s.Bands.Percentiles[chart.P5], s.Bands.Percentiles[chart.P95], roundingError) {
 			all = append(all, s)
-		default:
+		}
+	}
+	var same []string
+	more := 0
+	for i, v := range r.Outcomes {
+		if r.flat[i] {
+			same = append(same, r.Label(v))
+		} else if !slices.Contains(r.drawn, i) {
 			more++
 		}
 	}
-	if flat != nil {
-		leftOut = "The same in every run: " + message.Some(flat, 6) + "."
+	if same != nil {
+		leftOut = "The same in every run: " + message.Some(same, 4) + "."
 	}
 	if more > 0 {
 		leftOut += fmt.Sprintf(" Not drawn: %s; choose some with %s.", message.Count(more, "more outcome"), message.Variable)
@@ -102,7 +123,7 @@ func (r *Sample) Charts(most int) (all []chart.Spread, leftOut string) {
 func (r *Sample) bands(variable int) *chart.Bands {
 	v := r.Banded[variable]
 	b := &chart.Bands{Title: v.Label + " over time", Units: v.Units, XTitle: r.plan.TimeAxis}
-	for _, i := range Spread(len(r.Times), bandTimes+1) {
+	for _, i := range Spread(len(r.Times), bandTimes) {
 		b.Times = append(b.Times, r.Times[i])
 		for j, x := range r.Bands[variable][i].Percentiles {
 			b.Percentiles[j] = append(b.Percentiles[j], x)
@@ -111,15 +132,16 @@ func (r *Sample) bands(variable int) *chart.Bands {
 	return b
 }
 
-func (r *Sample) histogram(outcome int, values []float64) chart.Histogram {
-	v, p := r.Outcomes[outcome], r.Summaries[outcome].Percentiles
-	h := chart.Histogram{Title: r.Label(v), Edges: chart.Extent{Low: slices.Min(values), High: slices.Max(values)}.Ticks(histogramBars)}
+func (r *Sample) histogram(outcome int) chart.Histogram {
+	v, p, values := r.Outcomes[outcome], r.Summaries[outcome].Percentiles, r.sound(r.Results[outcome])
+	slices.Sort(values)
+	h := chart.Histogram{Title: r.Label(v), Edges: edges(values)}
 	// Three digits of the range are shown, or of a value that is smaller still.
 	brief := func(x float64) string {
-		size := cmp.Or(min(p[P95]-p[P5], math.Abs(x)), math.Abs(x), 1)
-		return expr.Format(Round(expr.Compute(expr.Round, x, 2-math.Floor(math.Log10(size)))))
+		size := cmp.Or(min(p[chart.P95]-p[chart.P5], math.Abs(x)), math.Abs(x), 1)
+		return chart.Label(Round(expr.Compute(expr.Round, x, 2-math.Floor(math.Log10(size)))))
 	}
-	h.XTitle = fmt.Sprintf("median %s; 90%% of runs from %s to %s", brief(p[P50]), brief(p[P5]), brief(p[P95]))
+	h.XTitle = fmt.Sprintf("median %s; 90%% of runs from %s to %s", brief(p[chart.P50]), brief(p[chart.P5]), brief(p[chart.P95]))
 	if v.Units != "" {
 		h.Title += " (" + v.Units + ")"
 	}
@@ -130,15 +152,46 @@ func (r *Sample) histogram(outcome int, values []float64) chart.Histogram {
 	return h
 }
 
-func (r *Sample) tornado(outcome int, correlations []float64) chart.Tornado {
-	t := chart.Tornado{Title: r.Label(r.Outcomes[outcome]) + ": what matters"}
+// edges gives those of a histogram of sorted values. If these keep to a few even steps, as counts do, each gets a bar of its own.
+func edges(values []float64) (edges []float64) {
+	low, high, step := values[0], values[len(values)-1], math.Inf(1)
+	for i, x := range values[1:] {
+		if x > values[i] {
+			step = min(step, x-values[i])
+		}
+	}
+	isOffStep := func(x float64) bool { return math.Abs(math.Remainder(x-low, step)) > step/1000 }
+	if steps := math.Round((high - low) / step); steps <= 2*histogramBars && !slices.ContainsFunc(values, isOffStep) {
+		return floats.Span(make([]float64, int(steps)+2), low-step/2, high+step/2)
+	}
+	edges = chart.Extent{Low: low, High: high}.Ticks(histogramBars)
+	if last := edges[len(edges)-1]; high >= last {
+		edges = append(edges, last+edges[1]-edges[0])
+	}
+	return edges
+}
+
+func (r *Sample) tornado(outcome int) chart.Tornado {
+	correlations := r.Correlations[outcome]
+	t := chart.Tornado{Title: r.Label(r.Outcomes[outcome]) + ": what matters", Axis: "rank correlation"}
+	if len(correlations) > tornadoBars {
+		t.Axis += fmt.Sprintf(", of the strongest %d of %d inputs", tornadoBars, len(correlations))
+	}
 	order := make([]int, len(correlations))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(correlations[b]), math.Abs(correlations[a])) })
+	// If no input had an effect, all would stay within this in about 95% of samples.
+	chance := distuv.UnitNormal.Quantile(1-0.025/float64(max(1, len(order)))) / math.Sqrt(float64(len(r.sound(r.Results[outcome]))))
 	for _, i := range order[:min(len(order), tornadoBars)] {
-		t.Names, t.Values = append(t.Names, r.Inputs[i]), append(t.Values, correlations[i])
+		bar := chart.Bar{Name: message.ClipMiddle(r.Inputs[i], 26), Value: correlations[i], Effect: chart.Unclear}
+		if bar.Value > chance {
+			bar.Effect = chart.Raises
+		} else if bar.Value < -chance {
+			bar.Effect = chart.Lowers
+		}
+		t.Bars = append(t.Bars, bar)
 	}
 	return t
 }

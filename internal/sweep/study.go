@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -16,9 +15,9 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/internal/system/noise"
 )
 
 // seedName stands for an uncertain input when only the random draws are to differ.
@@ -46,23 +45,16 @@ func NewStudy(ctx context.Context, asked request.Request, o Options) (*Study, er
 	}
 	o.Percentiles = false // a study has them anyway
 	p := &Plan{options: o, runs: *cmp.Or(o.Runs, new(DefaultStudyRuns))}
-	s := &Study{plan: p, seed: asked.Seed}
-	given := asked
-	if s.seed < 0 || s.seed >= noise.P {
-		return nil, message.Errorf("%s must be from 0 to %d, not %d", message.Seed, noise.P-1, s.seed)
-	}
-	asked.Seed, asked.SeedChosen = 0, false // or a model without chance would note that it has no effect
+	given := asked // a workbook adds choices
 	chosen, err := asked.Plain()
 	if chosen == nil {
 		return nil, cmp.Or(err, message.Errorf("%s is for plain models, such as sir; for the spread of a board model's runs, use %s with %s",
 			message.Uncertain, message.Vary, message.Percentiles))
 	}
-	if given.SeedChosen {
-		chosen.Flags = append(asked.Flags(), message.Seed.String(), strconv.Itoa(s.seed))
-		if chosen.Model, err = chosen.WithSeed(s.seed); err != nil {
-			return nil, err
-		}
-	} else if chosen.Seed != system.None {
+	// The seed settles the sample, so a note that it has no effect would be wrong.
+	chosen.Notes = slices.DeleteFunc(chosen.Notes, func(note message.Text) bool { return message.Names(message.Errorf("%s", note), message.Seed) })
+	s := &Study{plan: p, seed: asked.Seed}
+	if chosen.Seed != system.None {
 		s.seed = int(chosen.Vars[chosen.Seed].Values[0])
 	}
 	s.model = &plainModel{plan: p, Plain: chosen}
@@ -103,12 +95,18 @@ func (s *Study) addInput(text string) error {
 	if v, err := m.Input(name); err == nil { // a point of a graph has no range
 		allowed := *v
 		allowed.Min, allowed.Max = m.Settable(v)
-		if !d.keepWithin(allowed.Min, allowed.Max) {
-			return fmt.Errorf("%s must be %s", name, allowed.Allowed())
+		if err := d.keepWithin(&allowed); err != nil {
+			return err
 		}
-		if outside := 1 - (d.to - d.from); outside >= 0.0005 {
-			d.words += ", but always " + allowed.Allowed()
-			s.plan.Notes = append(s.plan.Notes, message.New("%s must be %s, so %.1f%% of its distribution is cut off", name, allowed.Allowed(), 100*outside))
+		if percent := 100 * d.cutOff(); percent >= 0.05 {
+			d.words += fmt.Sprintf(", less the %.1f%% that is not %s", percent, allowed.Allowed())
+			s.plan.Notes = append(s.plan.Notes, message.New("%s must be %s, so %.1f%% of its distribution is cut off", name, allowed.Allowed(), percent))
+		}
+	}
+	for _, share := range []float64{0.001, 0.25, 0.75, 0.999} {
+		other, err := m.With(name, d.sampler()(share))
+		if err == nil && (other.Clock.Start != m.Clock.Start || other.Clock.Stop != m.Clock.Stop || other.Clock.DT != m.Clock.DT) {
+			return message.Errorf("%s moves the clock, and all the runs need the same times; choose them with %s, %s and %s", name, message.Start, message.Stop, message.DT)
 		}
 	}
 	s.distributions = append(s.distributions, d)
@@ -117,17 +115,14 @@ func (s *Study) addInput(text string) error {
 }
 
 func (s *Study) checkCounts() error {
-	const few = 100
 	switch p := s.plan; {
 	case p.runs < 2:
-		return message.Errorf("one run cannot show how runs vary; use %s or more", message.Runs.Is("2"))
+		return errOneRun
 	case p.runs*(len(s.Inputs)+len(s.Outcomes)) > limit.StudyValues:
 		return message.Errorf("%s runs of %s inputs and outcomes are too many; the limit is %s values, so use fewer %s, or choose some outcomes with %s",
 			message.Number(p.runs), message.Number(len(s.Inputs)+len(s.Outcomes)), message.Number(limit.StudyValues), message.Runs, message.Variable)
 	case len(p.Times) > limit.SweepCurveValues:
 		return fmt.Errorf("the run has too many times; the limit is %s, so use a shorter one", message.Number(limit.SweepCurveValues))
-	case p.runs < few:
-		s.Notes = append(s.Notes, message.New("with so few runs p5 and p95 are rough; use %s or more", message.Runs.Is(strconv.Itoa(few))))
 	}
 	return nil
 }
@@ -136,7 +131,7 @@ func (s *Study) checkCounts() error {
 // form a Latin hypercube: each has one run in each of so many equally likely slices.
 func (s *Study) sample() [][]float64 {
 	runs, inputs := s.plan.runs, len(s.Inputs)
-	values := newTable(inputs+1, runs)
+	values := plain.NewTable(inputs+1, runs)
 	if inputs > 0 {
 		shares := mat.NewDense(runs, inputs, nil)
 		samplemv.LatinHypercube{Q: distmv.NewUnitUniform(inputs, nil), Src: rand.NewPCG(uint64(s.seed), 0)}.Sample(shares)
@@ -172,17 +167,24 @@ func (s *Study) Title() string {
 func (s *Study) Method() string {
 	p := s.plan
 	text := message.Number(p.runs) + " runs"
-	if len(s.Inputs) > 0 {
-		text += ", sampled by Latin hypercube"
-	}
 	if p.random {
 		text += fmt.Sprintf(", with seeds %d to %d", p.seed, p.seed+p.runs-1)
 	}
+	if len(s.Inputs) > 0 {
+		text += ", sampled by Latin hypercube"
+	}
+	const most = 4
+	if len(s.Inputs) > most {
+		return fmt.Sprintf("%s over %d inputs, which a workbook's Table sheet lists.", text, len(s.Inputs))
+	}
 	for i, name := range s.Inputs {
-		text += fmt.Sprintf("; %s is %s", name, s.distributions[i].words)
+		text += fmt.Sprintf("; %s is %s", name, s.Distribution(i))
 	}
 	return text + "."
 }
+
+// Distribution describes that of one of the Inputs.
+func (s *Study) Distribution(input int) string { return s.distributions[input].words }
 
 // Fixed lists what all runs share.
 func (s *Study) Fixed() string { return s.plan.Fixed() }

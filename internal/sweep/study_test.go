@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/request"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 func plainModelOf(time, body string) request.Request {
@@ -25,7 +27,10 @@ func study(t *testing.T, r request.Request, o Options, workers int) *Sample {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sample, err := s.Run(t.Context(), workers, true, nil)
+	sample, err := s.Run(t.Context(), workers, nil)
+	if err == nil {
+		err = sample.Follow(t.Context(), workers, 2, func(int, int) {})
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +150,7 @@ func TestFailedRunsAreCountedAndLeftOut(t *testing.T) {
 			t.Errorf("with k = %v the run gives %v", k, err)
 		}
 	}
-	notes := fmt.Sprint(sample.Notes)
+	notes := fmt.Sprint(sample.Warnings, sample.Details)
 	if !strings.Contains(notes, "100 of 400 runs failed") || !strings.Contains(notes, "with k=-0.") || !strings.Contains(notes, "unread fails at time 2") {
 		t.Errorf("the notes are %s", notes)
 	}
@@ -154,11 +159,37 @@ func TestFailedRunsAreCountedAndLeftOut(t *testing.T) {
 	}
 }
 
+func TestChartsShowNoNoise(t *testing.T) {
+	const body = `constants = { u = 1, unread = 1 }
+		auxiliaries = { drained = "(1000 + u - 1000 - u) + 1000 * (TIME < 1)", beds = "INT(u)", level = "(0.1 * TIME + u) - 0.1 * TIME" }`
+	o := Options{Uncertain: []string{"unread=uniform(0,1)", "u=uniform(0,16)"}, Runs: new(1600), Variables: []string{"drained", "peak_time(level)", "beds"}}
+	charts, leftOut := study(t, plainModelOf("stop = 9", body), o, 2).Charts()
+	if want := "The same in every run: drained at time 9 and Time of the peak of level."; leftOut != want || len(charts) != 1 || charts[0].Bands == nil {
+		t.Fatalf("there are %d charts, and %q", len(charts), leftOut)
+	}
+	if h := charts[0].Histogram; !slices.Equal(h.Counts, slices.Repeat([]float64{100}, 16)) || h.Edges[0] != -0.5 {
+		t.Errorf("the histogram has %v between %v", h.Counts, h.Edges)
+	}
+	if bars := charts[0].Tornado.Bars; bars[0].Name != "u" || bars[0].Effect != chart.Raises || bars[1].Effect != chart.Unclear {
+		t.Errorf("the tornado is %v", bars)
+	}
+}
+
+func TestAnInputMustNotMoveTheClock(t *testing.T) {
+	const text = "{UTF-8}\nk = 10 ~~|\nx = Time ~~|\nINITIAL TIME = %s ~~|\nFINAL TIME = %s ~~|\nTIME STEP = %s ~~|\n"
+	for _, model := range []string{fmt.Sprintf(text, "k - 10", "20", "1"), fmt.Sprintf(text, "0", "k", "1"), fmt.Sprintf(text, "0", "20", "k / 10")} {
+		_, err := NewStudy(t.Context(), request.Request{Model: "-", Input: strings.NewReader(model)}, Options{Uncertain: []string{"k=uniform(5,15)"}})
+		if err == nil || !strings.Contains(err.Error(), "k moves the clock") {
+			t.Errorf("got %v for\n%s", err, model)
+		}
+	}
+}
+
 func TestAStudyIsTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	printed := func(seed, workers int) string {
 		o := Options{Uncertain: []string{"contacts=normal(6,1)", "duration=triangular(3,5,9)"}, Runs: new(601)}
 		sample := study(t, request.Request{Model: "sir", Seed: seed, SeedChosen: true}, o, workers)
-		return fmt.Sprint(sample.Values, sample.Results, sample.Summaries, sample.Bands, sample.Correlations())
+		return fmt.Sprint(sample.Values, sample.Results, sample.Summaries, sample.Bands, sample.Correlations)
 	}
 	if one := printed(1, 1); one != printed(1, 3) || one != printed(1, 100) || one == printed(2, 1) {
 		t.Error("the result should go by the seed alone")
@@ -187,7 +218,7 @@ func TestAStudyReportsProgressAndCanBeCanceled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	last := 0
-	if _, err := s.Run(ctx, 2, false, func(done, _ int) { last = done; cancel() }); !errors.Is(err, context.Canceled) || last == 0 || last > 1000 {
+	if _, err := s.Run(ctx, 2, func(done, _ int) { last = done; cancel() }); !errors.Is(err, context.Canceled) || last == 0 || last > 1000 {
 		t.Errorf("got %v after %d runs", err, last)
 	}
 }
@@ -198,7 +229,7 @@ func FuzzDistribution(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, share float64) {
 		_, d, err := parseDistribution(text)
-		if err != nil || !(share >= 0 && share <= 1) || !d.keepWithin(math.Inf(-1), math.Inf(1)) {
+		if err != nil || !(share >= 0 && share <= 1) || d.keepWithin(&system.Var{Min: math.Inf(-1), Max: math.Inf(1)}) != nil {
 			return
 		}
 		if x := d.sampler()(share); !(d.least <= x && x <= d.most) || math.IsInf(x, 0) {

@@ -1,9 +1,13 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 
@@ -11,6 +15,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -55,7 +60,7 @@ func (s summary) of(v *system.Var, clock draft.Clock) *system.Var {
 type readings struct {
 	outcomes []outcomeOf
 	points   []pointOf // in the order of time
-	last     float64   // the time at which the outcomes end
+	last     float64   // the time at which the runs end
 	burnIn   *float64
 }
 
@@ -115,8 +120,8 @@ func (w *watcher) add(outcome, step int, values []float64) {
 	switch kind := w.outcomes[outcome].summary; {
 	case kind == final && step >= w.firstOfMean:
 		floats.Add(out, values)
-		for i := 0; i < len(out) && step == w.lastStep; i++ {
-			out[i] /= float64(1 + step - w.firstOfMean)
+		if step == w.lastStep {
+			floats.Div(out, slices.Repeat([]float64{float64(1 + step - w.firstOfMean)}, len(out)))
 		}
 	case kind == total:
 		floats.AddScaled(out, w.clock.Weight(step, w.first, w.lastStep), values)
@@ -135,7 +140,7 @@ func (w *watcher) add(outcome, step int, values []float64) {
 		}
 		peaks, time := w.peaks[outcome], w.clock.Time(step)
 		for i, x := range values {
-			if step == w.first || x > peaks[i] {
+			if step == w.first || x-peaks[i] > chart.SameEnough*math.Abs(peaks[i]) {
 				peaks[i], out[i] = x, time
 			}
 		}
@@ -191,11 +196,11 @@ func (t *trials) run(ctx context.Context, r readings, values, out [][]float64) [
 	var failed []bool
 	if t.lanes != nil && len(errs) >= plain.FewestLanes {
 		w := r.watch(t.model.Clock, out)
-		failed, _ = t.lanes.Each(ctx, values, func(step int, values [][]float64) {
+		failed, _ = t.lanes.Each(ctx, values, w.lastStep, func(step int, values [][]float64) {
 			w.visit(step, func(slot int) []float64 { return values[slot] })
 		})
 	}
-	// Only a single run can say why it fails.
+	// Only a single run can say why it fails, or have other equations.
 	for run := range errs {
 		if errs[run] = ctx.Err(); errs[run] == nil && (failed == nil || failed[run]) {
 			errs[run] = t.runOne(ctx, r, column(values, run), part(out, run, run+1))
@@ -212,22 +217,21 @@ func (t *trials) runOne(ctx context.Context, r readings, values []float64, out [
 	if err != nil {
 		return err
 	}
+	if m.Clock.Start != t.model.Clock.Start || m.Clock.Stop != t.model.Clock.Stop {
+		return errors.New("it has another start or stop than the other runs")
+	}
 	w := r.watch(m.Clock, out)
 	if m.Clock.Steps() < w.lastStep {
 		return fmt.Errorf("the run ends before time %s; choose a stop time that every DT reaches", expr.Format(r.last))
 	}
-	return m.Each(ctx, func(run *plain.Run) error {
+	run, err := m.Begin()
+	for ; err == nil; err = cmp.Or(ctx.Err(), run.Advance()) {
 		w.visit(run.Step(), func(slot int) []float64 { return run.Values[slot : slot+1] })
-		return nil
-	})
-}
-
-func newTable(rows, runs int) [][]float64 {
-	table, cells := make([][]float64, rows), make([]float64, rows*runs)
-	for i := range table {
-		table[i] = cells[i*runs:][:runs:runs]
+		if run.Step() == w.lastStep {
+			break
+		}
 	}
-	return table
+	return err
 }
 
 // column gives one run's values in a table.

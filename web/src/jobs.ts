@@ -42,6 +42,7 @@ export interface Choices {
   dt?: number;
   method?: string;
   scenarios?: string[];
+  kept?: string[];
 }
 
 export interface Link {

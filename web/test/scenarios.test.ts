@@ -25,7 +25,7 @@ visit("a kept run stays as it was, in the charts, the link and the downloads", a
 
   await v.slider("duration").fill("3.5");
   await v.enter("DT", "0.5");
-  await v.page.waitForURL(/v=3.*dt=0.5.*scenario=/);
+  await v.page.waitForURL(/v=3.*dt=0.5.*kept=/);
   await v.reload();
   await v.sees("contacts=4.5");
   assert.deepEqual(await rowsOf(v, "Masks: <b>all</b>"), want);
@@ -43,7 +43,13 @@ visit("scenarios come from a file of changes, and a seventh is refused", async (
   await v.open("v=1&model=sir");
   await v.choose("Open a file…", v.write("drug.cin", "duration = 3.5\r\n"));
   await v.sees("duration=3.5");
-  for (const name of ["a", "b", "c", "d", "e"]) await keep(v, name);
+  await v.enter("DT", "0.125");
+  await keep(v, "Half");
+  await v.slider("contacts").fill("8");
+  const want = v.shell("lifesheet run --model sir --set contacts=8 --set duration=3.5 --format csv");
+  assert.deepEqual(await rowsOf(v, "drug"), want.trim().split("\n").slice(1));
+  assert.equal((await rowsOf(v, "Half")).length, 481);
+  for (const name of ["a", "b", "c", "d"]) await keep(v, name);
   await v.button("Keep this run").click();
   await v.sees("the limit is 6");
   await v.button("Remove drug").click();

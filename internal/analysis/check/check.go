@@ -204,15 +204,10 @@ func Instability(ctx context.Context, m *plain.Model) message.Text {
 	return c.Instability
 }
 
-// UnstableScenarios gives the Instability of each that has one.
-func UnstableScenarios(ctx context.Context, scenarios []plain.Scenario) (warnings []message.Text) {
+// InScenario words the Instability of a scenario, which may have a DT of its own.
+func InScenario(s plain.Scenario, instability message.Text) message.Text {
 	asSetting := func(o message.Option) string { return "DT=" + o.Value } // the only option that it names
-	for _, s := range scenarios {
-		if warning := Instability(ctx, s.Model); !warning.IsZero() {
-			warnings = append(warnings, message.New("in the scenario %.60q, %s", s.Name, warning.In(asSetting)))
-		}
-	}
-	return warnings
+	return message.New("in the scenario %.60q, %s", s.Name, instability.In(asSetting))
 }
 
 func (c *checker) unitsSpoilStocks() bool {

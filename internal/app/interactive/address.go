@@ -94,7 +94,7 @@ func (c *Choices) overrides() []field {
 	}
 }
 
-// fields lists every key but "v", "set" and "scenario". patternFile stands for PatternFile.
+// fields lists every key but "v", "set", "scenario" and "kept". patternFile stands for PatternFile.
 func (l *Link) fields(patternFile **string) []field {
 	c := &l.Choices
 	return slices.Concat([]field{nonzero("model", &c.Model, asText), nonzero("rule", &c.Rule, asText)}, c.overrides(), []field{
@@ -116,7 +116,7 @@ func (s *Session) Address(_ context.Context, l Link) (string, error) {
 	if l.Time != nil || l.Pick != "" {
 		parts[0] = "v=2"
 	}
-	if len(c.Scenarios) > 0 {
+	if len(c.Scenarios)+len(c.Kept) > 0 {
 		parts[0] = "v=3"
 	}
 	add := func(key, text string) { parts = append(parts, key+"="+readable.Replace(url.QueryEscape(text))) }
@@ -134,6 +134,9 @@ func (s *Session) Address(_ context.Context, l Link) (string, error) {
 	}
 	for _, scenario := range c.Scenarios {
 		add("scenario", scenario)
+	}
+	for _, run := range c.Kept {
+		add("kept", run)
 	}
 	address := strings.Join(parts, "&")
 	if len(address) > limit.AddressBytes || len(*cmp.Or(c.Text, new("")))+len(c.PatternFile) > limit.ImportBytes {
@@ -169,7 +172,8 @@ func (s *Session) ReadAddress(_ context.Context, address string) (l Link, _ erro
 	}
 	delete(values, "v")
 	delete(values, "set")
-	c.Scenarios = values["scenario"]
+	c.Scenarios, c.Kept = values["scenario"], values["kept"]
+	delete(values, "kept")
 	delete(values, "scenario")
 	var patternFile *string
 	for _, f := range l.fields(&patternFile) {

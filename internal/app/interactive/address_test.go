@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,17 +46,17 @@ func TestAddressesOfFormat1StillOpen(t *testing.T) {
 		}
 	}
 	for n := range used {
-		if !used[n] && reflect.TypeFor[Choices]().Field(n).Name != "Scenarios" { // which came with format 3
+		if !used[n] && !slices.Contains([]string{"Scenarios", "Kept"}, reflect.TypeFor[Choices]().Field(n).Name) { // which came with format 3
 			t.Errorf("no address has the choice %s", reflect.TypeFor[Choices]().Field(n).Name)
 		}
 	}
 }
 
 func TestAddressesOfLaterFormatsStillOpen(t *testing.T) {
-	scenarios := []string{"Masks: contacts=4.5", "A & B: DT=0.125; initial Recovered=300"}
+	scenarios, kept := []string{"Masks: contacts=4.5"}, []string{"A & B: DT=0.125; initial Recovered=300"}
 	for file, want := range map[string]Link{
 		"address-2.txt": {Choices{Model: "sir"}, new(10.25), "Infected"},
-		"address-3.txt": {Choices: Choices{Model: "sir", Set: map[string]float64{"duration": 3}, Scenarios: scenarios}},
+		"address-3.txt": {Choices: Choices{Model: "sir", Set: map[string]float64{"duration": 3}, Scenarios: scenarios, Kept: kept}},
 	} {
 		text, err := os.ReadFile("testdata/" + file)
 		if err != nil {

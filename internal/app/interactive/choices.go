@@ -35,26 +35,21 @@ type Choices struct {
 	Live string `json:"live,omitempty"`
 	Dead string `json:"dead,omitempty"`
 
-	Start  *float64 `json:"start,omitempty"`
-	Stop   *float64 `json:"stop,omitempty"`
-	DT     *float64 `json:"dt,omitempty"`
-	Method string   `json:"method,omitempty"`
-	// Scenarios start from the model's own values, and not from Set, DT and Seed, so that a kept run stays as it was.
+	Start     *float64 `json:"start,omitempty"`
+	Stop      *float64 `json:"stop,omitempty"`
+	DT        *float64 `json:"dt,omitempty"`
+	Method    string   `json:"method,omitempty"`
 	Scenarios []string `json:"scenarios,omitempty"`
+	// Kept are more scenarios. They start from the model's own values, and not from Set, DT and Seed, and so stay as they were.
+	Kept []string `json:"kept,omitempty"`
 }
 
 // options also puts the files of the choices where the job will find them.
-func (s *Session) options(ctx context.Context, c Choices) (model.Options, error) {
-	c.Scenarios = s.pinnedScenarios(ctx, c)
-	return s.optionsAsGiven(c)
-}
-
-// optionsAsGiven lets the scenarios follow the other choices, as the command's do.
-func (s *Session) optionsAsGiven(c Choices) (o model.Options, err error) {
+func (s *Session) options(ctx context.Context, c Choices) (o model.Options, err error) {
 	o = model.Options{
 		Model: c.Model, Constants: c.Set,
 		Rule: c.Rule, Rows: c.Rows, Cols: c.Cols, Edges: c.Edges, Random: c.Random, Pattern: c.Pattern, Live: c.Live, Dead: c.Dead,
-		Start: c.Start, Stop: c.Stop, DT: c.DT, Method: c.Method, Scenarios: c.Scenarios,
+		Start: c.Start, Stop: c.Stop, DT: c.DT, Method: c.Method, Scenarios: slices.Concat(c.Scenarios, s.pinned(ctx, c)),
 	}
 	if c.Seed != nil {
 		o.Seed, o.SeedChosen = *c.Seed, true

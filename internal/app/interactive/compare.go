@@ -89,6 +89,7 @@ func (s *Session) Compare(ctx context.Context, r CompareRequest) (c Comparison, 
 	if job.Model, err = s.options(ctx, choices); err != nil {
 		return c, err
 	}
+	job.Model.Scenarios = nil // a file is compared with the present run
 	job.Model.Live, job.Model.Dead = r.Live, r.Dead
 	job.Model.SeedChosen = job.Model.SeedChosen || r.OwnStart
 	job.Show = func(results compare.Results) {

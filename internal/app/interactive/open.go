@@ -16,7 +16,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/request"
-	"github.com/lifesheet/lifesheet/internal/request/library"
 )
 
 // Opened has the choices once the user's file is the model, or the start.
@@ -74,11 +73,6 @@ func (s *Session) openWorkbook(ctx context.Context, file *input.File, old Choice
 		return Opened{}, err
 	}
 	opened := Opened{Choices: savedChoices(saved), IsModel: true}
-	if saved.HasScenarios { // there they follow Setup
-		if p := library.Open(s.peekAsGiven(ctx, opened.Choices)).Plain; p != nil {
-			opened.Choices.Scenarios = restate(p, opened.Choices)
-		}
-	}
 	for _, note := range saved.Notes {
 		opened.Notes = append(opened.Notes, note.In(s.host.Terms))
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
-	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/model"
@@ -43,7 +42,9 @@ type ownModel struct {
 	diagram   *diagram.Diagram
 	sliders   []Constant
 	recording *recording
-	scenarios []*recording
+	scenarios []scenarioRun
+	// contrasted names the variable that those change most, once that is known.
+	contrasted string
 }
 
 func (f *ownModel) isOf(c Choices) bool { return f != nil && reflect.DeepEqual(f.choices, c) }
@@ -53,6 +54,7 @@ type plainModel struct {
 	first *ownModel
 	// recording is the first's, unless a constant has been moved.
 	recording *recording
+	scenarios []scenarioRun
 	// loops is nil until they are found, and the diagram then gets their marks.
 	loops   *loops.Result
 	diagram *diagram.Diagram
@@ -72,7 +74,7 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	if first.diagram == nil {
 		first.diagram, first.sliders, first.recording = diagram.OfPlain(own), plainSliders(ctx, own), newRecording(own)
 		for _, scenario := range library.Open(first.model).Plain.Scenarios {
-			first.scenarios = append(first.scenarios, newRecording(scenario.Model))
+			first.scenarios = append(first.scenarios, scenarioRun{scenario, newRecording(scenario.Model)})
 		}
 	}
 	p := &plainModel{Model: moved, first: first, recording: first.recording, diagram: first.diagram}
@@ -82,22 +84,20 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	if p.loopsAreSlow = loops.Work(moved) > quickLoops; !p.loopsAreSlow {
 		_ = p.findLoops(ctx, nil) // the charts report a run that fails
 	}
+	scenarios, err := s.loadScenarios(ctx, c, p)
+	if err != nil {
+		return err
+	}
 	s.shown = p
 	d.About, d.Constants, d.Last, d.Chance = p.About, first.sliders, p.Clock.Steps(), p.Seed != system.None
 	if d.Chance {
 		d.Seed = int(p.Vars[p.Seed].Values[0])
 	}
 	d.Plain = &PlainModel{
-		Start: p.Clock.Start, Stop: p.Clock.Stop, DT: p.Clock.DT, Method: string(cmp.Or(p.Clock.Method, draft.Euler)),
+		Start: p.Clock.Start, Stop: p.Clock.Stop, DT: p.Clock.DT, Method: string(cmp.Or(p.Clock.Method, draft.Euler)), Scenarios: scenarios,
 	}
 	for _, v := range own.Variables() {
 		d.Plain.Variables = append(d.Plain.Variables, v.Name)
-	}
-	for i, scenario := range library.Open(first.model).Plain.Scenarios {
-		if bare := s.bareModel(ctx, c); bare != nil { // without what has been pinned
-			scenario = bare.Scenarios[i]
-		}
-		d.Plain.Scenarios = append(d.Plain.Scenarios, Scenario{scenario.Name, request.DescribeSettings(scenario.Settings)})
 	}
 	return nil
 }

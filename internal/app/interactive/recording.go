@@ -10,7 +10,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
-	"github.com/lifesheet/lifesheet/internal/request/library"
 )
 
 const (
@@ -86,15 +85,19 @@ func extentOf(points []draft.Point) chart.Extent {
 func (p *plainModel) charts(ctx context.Context, pick string, host Host) Charts {
 	now, first := p.recording, p.first.recording
 	var result Charts
-	for _, r := range slices.Concat([]*recording{now, first}, p.first.scenarios) {
+	runs := []*recording{now, first}
+	for _, s := range p.scenarios {
+		runs = append(runs, s.recording)
+	}
+	for _, r := range runs {
 		if r.resume(ctx, host); r.unfinished() {
 			result.Paused = true
 			break
 		}
 	}
 	failure := now.failure
-	for i, scenario := range library.Open(p.first.model).Plain.Scenarios {
-		failure = cmp.Or(failure, scenario.Blame(p.first.scenarios[i].failure))
+	for _, s := range p.scenarios {
+		failure = cmp.Or(failure, s.Blame(s.failure))
 	}
 	result.Done, result.Failure = now.done, host.failure(failure)
 	planner := first

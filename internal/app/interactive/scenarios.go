@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
@@ -16,7 +15,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/request"
 	"github.com/lifesheet/lifesheet/internal/request/library"
 	"github.com/lifesheet/lifesheet/internal/system"
-	"github.com/lifesheet/lifesheet/model"
 )
 
 // Scenario is a run that is kept beside the present one.
@@ -46,48 +44,48 @@ func (c Choices) settings(m *plain.Model) map[string]float64 {
 	return settings
 }
 
-// bareModel gives the plain model of some choices without their settings, or nil.
+// bareModel gives the plain model of some choices without their settings, or nil. Its scenarios are the kept runs.
 func (s *Session) bareModel(ctx context.Context, c Choices) *request.Plain {
-	c.Set, c.DT, c.Seed = nil, nil, nil
-	if s.first.isOf(c) {
-		s.bare = s.first
-	} else if !s.bare.isOf(c) {
-		s.bare = &ownModel{choices: c, model: s.peekAsGiven(ctx, c)}
+	c.Scenarios = append([]string{request.NoScenarios}, c.Kept...)
+	c.Set, c.DT, c.Seed, c.Kept = nil, nil, nil, nil
+	if !s.bare.isOf(c) {
+		notes := s.notes
+		m, _ := s.build(ctx, c) // the caller meets the error when it builds the whole
+		s.bare, s.notes = &ownModel{choices: c, model: m}, notes
 	}
 	return library.Open(s.bare.model).Plain
 }
 
-// peekAsGiven gives nil if the choices give no model.
-func (s *Session) peekAsGiven(ctx context.Context, c Choices) *model.Model {
-	o, _ := s.optionsAsGiven(c)
-	quiet := s.app
-	quiet.Note = func(string) {}
-	m, _ := quiet.Model(ctx, o)
-	return m
-}
-
-// restate gives a model's scenarios, each with the model's own value for every setting of the choices that it leaves open.
-func restate(p *request.Plain, c Choices) []string {
-	scenarios := slices.Clone(p.Scenarios)
-	for i, old := range scenarios {
-		scenarios[i].Settings = c.settings(p.Model)
-		for name := range scenarios[i].Settings {
-			_, scenarios[i].Settings[name], _ = p.Setting(name)
-		}
-		maps.Copy(scenarios[i].Settings, old.Settings)
-	}
-	return request.ScenarioChoices(p.Model, scenarios)
-}
-
-// pinnedScenarios gives those of the choices in a form that their settings cannot move.
-func (s *Session) pinnedScenarios(ctx context.Context, c Choices) []string {
-	mayHaveAny := c.Scenarios != nil || c.Text != nil && strings.Contains(*c.Text, "scenarios") // to be sure takes another build
-	if mayHaveAny && (len(c.Set) > 0 || c.DT != nil || c.Seed != nil) {
+// keptRuns gives them as they were kept.
+func (s *Session) keptRuns(ctx context.Context, c Choices) []plain.Scenario {
+	if len(c.Kept) > 0 {
 		if bare := s.bareModel(ctx, c); bare != nil {
-			return restate(bare, c)
+			return bare.Scenarios
 		}
 	}
-	return c.Scenarios
+	return nil
+}
+
+// pinned gives the kept runs as scenarios. Each has the model's own value for whatever else the choices set.
+func (s *Session) pinned(ctx context.Context, c Choices) (texts []string) {
+	kept := s.keptRuns(ctx, c)
+	if kept == nil {
+		return c.Kept
+	}
+	bare := s.bareModel(ctx, c)
+	for _, run := range kept {
+		settings := c.settings(bare.Model)
+		for name := range settings {
+			_, settings[name], _ = bare.Setting(name)
+		}
+		maps.Copy(settings, run.Settings)
+		texts = append(texts, request.ScenarioText(plain.Scenario{Name: run.Name, Settings: settings}))
+	}
+	return texts
+}
+
+func named(name string) func(plain.Scenario) bool {
+	return func(s plain.Scenario) bool { return s.Name == name }
 }
 
 // KeepRequest names a scenario to keep the present settings as, or one to remove.
@@ -97,71 +95,106 @@ type KeepRequest struct {
 	Remove  bool    `json:"remove"`
 }
 
-// Keep gives the choices with one scenario more or fewer. The constants that go into a scenario go back to the model's own.
+// Keep gives the choices with one scenario more or fewer. What sets a kept run apart goes back to the
+// model's own, so that the base differs from it: the constants, or if none was moved, DT and the seed.
 func (s *Session) Keep(ctx context.Context, r KeepRequest) (Choices, error) {
-	c, bare := r.Choices, s.bareModel(ctx, r.Choices)
-	if bare == nil {
+	c := r.Choices
+	m, err := s.buildOrReuse(ctx, c)
+	if err != nil {
+		return c, err
+	}
+	p := library.Open(m).Plain
+	if p == nil {
 		return c, errors.New("only the run of a plain model can be kept")
 	}
-	kept := plain.Scenario{Settings: c.settings(bare.Model)}
-	kept.Name = cmp.Or(message.OneLine(r.Name), request.DescribeSettings(kept.Settings), "As it was")
-	scenarios := slices.Clone(bare.Scenarios)
-	switch i := slices.IndexFunc(scenarios, func(old plain.Scenario) bool { return old.Name == kept.Name }); {
-	case i >= 0 && r.Remove:
-		scenarios = slices.Delete(scenarios, i, i+1)
-	case r.Remove:
-	case i >= 0:
-		scenarios[i], c.Set = kept, nil
-	default:
-		scenarios, c.Set = append(scenarios, kept), nil
+	now := plain.Scenario{Settings: c.settings(p.Model)}
+	now.Name = cmp.Or(message.OneLine(r.Name), request.DescribeSettings(now.Settings), "As it was")
+	kept := slices.DeleteFunc(slices.Clone(s.keptRuns(ctx, c)), named(now.Name))
+	others := slices.DeleteFunc(slices.Clone(p.Scenarios), func(other plain.Scenario) bool {
+		return other.Name == now.Name || slices.ContainsFunc(kept, named(other.Name))
+	})
+	if !r.Remove {
+		if len(c.Set) == 0 {
+			c.DT, c.Seed = nil, nil
+		}
+		kept, c.Set = append(kept, now), nil
 	}
-	c.Scenarios = request.ScenarioChoices(bare.Model, scenarios)
-	_, err := s.buildOrReuse(ctx, c)
+	c.Scenarios, c.Kept = request.ScenarioChoices(p.Model, others), nil
+	for _, run := range kept {
+		c.Kept = append(c.Kept, request.ScenarioText(run))
+	}
+	_, err = s.buildOrReuse(ctx, c)
 	return c, err
 }
 
 // openChanges adds the scenario in one of Vensim's files of changes.
 func (s *Session) openChanges(ctx context.Context, name string, c Choices) (Opened, error) {
 	with := c
-	with.Set, with.DT, with.Seed, with.Scenarios = nil, nil, nil, append(slices.Clip(c.Scenarios), name)
+	with.Scenarios, with.Kept = append(slices.Clip(c.Scenarios), name), nil
 	m, err := s.peek(ctx, with)
 	if err != nil {
 		return Opened{}, err
 	}
 	c.Scenarios = request.ScenarioChoices(m.Plain.Model, m.Plain.Scenarios)
-	return Opened{Choices: c}, nil
+	_, err = s.buildOrReuse(ctx, c)
+	return Opened{Choices: c}, err
+}
+
+// scenarioRun is one that is being recorded.
+type scenarioRun struct {
+	plain.Scenario
+	*recording
+}
+
+// loadScenarios describes them. Those that were not kept follow the constants that have been moved.
+func (s *Session) loadScenarios(ctx context.Context, c Choices, p *plainModel) (listed []Scenario, err error) {
+	kept := s.keptRuns(ctx, c)
+	for _, run := range p.first.scenarios {
+		settings := run.Settings
+		if i := slices.IndexFunc(kept, named(run.Name)); i >= 0 {
+			settings = kept[i].Settings
+		} else if len(c.Set) > 0 {
+			moved, err := p.WithSettings(run.Settings)
+			if err != nil {
+				return nil, run.Blame(err)
+			}
+			run.recording = newRecording(moved)
+		}
+		p.scenarios = append(p.scenarios, run)
+		listed = append(listed, Scenario{run.Name, request.DescribeSettings(settings)})
+	}
+	return listed, nil
 }
 
 // scenarioCharts lay the runs over each other, for the picked variable and for the one that differs most.
 func (p *plainModel) scenarioCharts(plan []chart.Chart, pick string) (charts []Chart) {
-	kept := p.first.scenarios
-	if kept == nil || slices.ContainsFunc(kept, func(r *recording) bool { return r.done < 0 }) {
+	if p.scenarios == nil || slices.ContainsFunc(p.scenarios, func(r scenarioRun) bool { return r.done < 0 }) {
 		return nil
 	}
 	overlay := func(v *system.Var) chart.Overlay {
 		o := chart.Overlay{Var: v, Curves: [][]draft.Point{p.recording.Curve(v.Slot)}}
-		for _, r := range kept {
+		for _, r := range p.scenarios {
 			o.Curves = append(o.Curves, r.Curve(v.Slot))
 		}
 		return o
 	}
-	// The first run chooses, so that the chart stays the same under a moving slider.
-	var all []chart.Overlay
-	for _, c := range plan {
-		for _, slot := range c.Slots {
-			if o := overlay(p.Vars[slot]); p.first.recording.done >= 0 {
-				o.Curves[0] = p.first.recording.Curve(slot)
-				all = append(all, o)
+	// The choice lasts, so that the chart stays the same under a moving slider.
+	if p.first.contrasted == "" && !p.scenarios[len(p.scenarios)-1].unfinished() {
+		var all []chart.Overlay
+		for _, c := range plan {
+			for _, slot := range c.Slots {
+				all = append(all, overlay(p.Vars[slot]))
 			}
 		}
+		if chart.SortByContrast(all); len(all) > 0 {
+			p.first.contrasted = all[0].Var.Name
+		}
 	}
-	chart.SortByContrast(all)
 	var shown []*system.Var
-	if v, err := p.Variable(pick); err == nil {
-		shown = append(shown, v)
-	}
-	if len(all) > 0 {
-		shown = slices.Compact(append(shown, all[0].Var))
+	for _, name := range []string{pick, p.first.contrasted} {
+		if v, err := p.Variable(name); err == nil && !slices.Contains(shown, v) {
+			shown = append(shown, v)
+		}
 	}
 	runs := p.Beside(library.Open(p.first.model).Plain.Scenarios)
 	for _, v := range shown {

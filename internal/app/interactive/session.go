@@ -33,7 +33,7 @@ type Session struct {
 	shown subject
 	// first is the loaded plain model before any constant was set.
 	first *ownModel
-	// bare is the same without a choice of DT or of the seed.
+	// bare is the same without a choice of DT or of the seed, and with only the kept runs as its scenarios.
 	bare *ownModel
 
 	// The rest lasts for one job.

@@ -20,6 +20,8 @@ type PlainWorkbook struct {
 	ModelSheet
 	// Scenarios are the copies of the Model sheet.
 	Scenarios []ModelSheet
+	// TypedOutcome is the address of a cell of the Scenarios sheet that has lost its formula, or empty.
+	TypedOutcome string
 	// Pasted are the tables on the Compare sheet and on added sheets.
 	Pasted []*PlainRun
 }
@@ -74,6 +76,9 @@ func (b *book) readModelSheets() (*PlainWorkbook, error) {
 	if err := b.readModelSheet(&w.ModelSheet, b.name); err != nil {
 		return nil, err
 	}
+	if sheet, typed := plainlayout.TypedOutcome(b.Book, w.Layout); typed != nil {
+		w.TypedOutcome = sheet + "!" + typed.At.String()
+	}
 	for _, c := range copies {
 		sheet := ModelSheet{Copy: c}
 		if err := b.readModelSheet(&sheet, scenarioRun(b.name, c.Scenario.Name)); err != nil {
@@ -90,6 +95,7 @@ func (b *book) readModelSheet(w *ModelSheet, name string) (err error) {
 	}
 	l, clock := w.Layout, w.Model.Clock
 	saved, area := b.Named(l.TableName)
+	area.Rows = min(area.Rows, clock.Steps()+1)
 	w.Run = &PlainRun{Name: name, Layout: WorkbookLayout, Exact: true}
 	for step := range area.Rows {
 		w.Run.Times = append(w.Run.Times, clock.Time(step))

@@ -25,8 +25,9 @@ import (
 // PlainRun is what a file says about one run of a plain model.
 type PlainRun struct {
 	Name, Layout string
-	// Scenario is the one that the file says the run is of, or empty.
+	// Scenario is the one that the file says the run is of, or empty. IsBase says that it is the base of the file's others.
 	Scenario string
+	IsBase   bool
 	Times    []float64 // rising, and at least one
 	// TimeUnit is what the times may have been rounded to, or 0.
 	TimeUnit float64
@@ -126,6 +127,7 @@ func readPlainJSON(names *plainNames, f *input.File) ([]*PlainRun, error) {
 		if err != nil {
 			return nil, err
 		}
+		run.IsBase = in.Scenarios != nil && one.Scenario == ""
 		runs = append(runs, run)
 	}
 	return runs, nil

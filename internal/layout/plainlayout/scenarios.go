@@ -10,6 +10,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsxread"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -57,6 +58,17 @@ func NewCopy(s plain.Scenario, number int, varied []string) Copy {
 	return Copy{s, l}
 }
 
+// LastCounted gives the last step of a scenario that is not past the end of the base run.
+func LastCounted(base, own draft.Clock) int {
+	return min(own.Steps(), draft.Clock{Start: base.Start, Stop: base.Time(base.Steps()), DT: own.DT}.Steps())
+}
+
+// LastCountedFormula is LastCounted for the sheet's own run, as its DT is edited.
+func (l *Layout) LastCountedFormula() string {
+	steps := fmt.Sprintf("(%s-%s)/%s", LastTimeName, l.Name(plain.Start), l.Name(plain.DT))
+	return fmt.Sprintf("MAX(0,MIN(%d,INT(%s+MIN(0.49,0.001*%[2]s))))", l.model.Clock.Steps(), steps)
+}
+
 // SetupCell gives the cell on Setup that a setting replaces.
 func (l *Layout) SetupCell(p plain.Place) cellref.Ref {
 	switch {
@@ -89,6 +101,8 @@ func RecoverScenarios(book *xlsxread.Book, base *plain.Model) (copies []Copy, er
 		if err != nil {
 			return nil, scenario.Blame(err)
 		}
+		clock := &scenario.Model.Clock // a larger DT leaves rows that do not count
+		clock.Stop = clock.Time(LastCounted(base.Clock, *clock))
 		copies = append(copies, NewCopy(scenario, i+1, varied))
 	}
 	return copies, s.err
@@ -127,4 +141,20 @@ func (s *saved) scenarios(l *Layout) (scenarios []plain.Scenario, varied []strin
 		scenarios = append(scenarios, scenario)
 	}
 	return scenarios, varied
+}
+
+// TypedOutcome gives the first cell of the Scenarios sheet that has a number in place of a formula, or nil.
+func TypedOutcome(book *xlsxread.Book, l *Layout) (sheet string, typed *xlsxread.Cell) {
+	saved, inputs := book.Named(l.Spare(ScenarioInputs))
+	_, names := book.Named(l.Spare(ScenarioNames))
+	if saved == nil {
+		return "", nil
+	}
+	for c := range saved.Cells() {
+		inTable := c.At.Row > names.At.Row && c.At.Col >= inputs.At.Col-1 && c.At.Col <= inputs.Last().Col
+		if inTable && !inputs.Contains(c.At) && c.Kind == xlsxread.Number && c.Typed() {
+			return saved.Name, c
+		}
+	}
+	return "", nil
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// remark matches a comment, the units that an equation may still have, or an option
+// remark matches a comment, the units and bar that an equation may still have, or an option
 // of the optimizer, whose results are changes too. A name in quotes is matched to be kept.
-var remark = regexp.MustCompile(`(?m)"(\\.|[^"\\\n])*"|\{[^}]*\}|~[^|]*\||^[ \t]*:.*`)
+var remark = regexp.MustCompile(`(?m)"(\\.|[^"\\\n])*"|\{[^}]*\}|[~|].*|^[ \t]*:.*`)
 
 // ReadChanges reads a file of changes, .cin, as a scenario that is named after it.
 // Of two changes to one number the later counts. Its error is a *draft.Error.
@@ -49,7 +49,12 @@ func ReadChanges(file, text string, m *plain.Model) (draft.Scenario, error) {
 			}
 		}
 	}
-	if s.Settings == nil {
+	// Few changes move a lookup's x, and each would take a row of the sheet.
+	s.Settings = slices.DeleteFunc(s.Settings, func(setting draft.Setting) bool {
+		name, old, err := m.Setting(setting.Name)
+		return err == nil && m.Place(name).X && old == setting.Value
+	})
+	if len(s.Settings) == 0 {
 		return s, &draft.Error{File: file, Err: errors.New("it changes nothing; write a line such as contacts = 4.5")}
 	}
 	return s, nil
@@ -81,6 +86,10 @@ func (r *reader) change(text string, m *plain.Model) ([]draft.Setting, error) {
 		c.tokens = c.tokens[i+1:]
 	}
 	def := &draft.Def{Name: c.name(), Kind: system.Auxiliary}
+	place := slices.Index(controls[:], expr.Key(def.Name))
+	if place >= 0 && controls[place] == "SAVEPER" { // all the runs save the same times
+		return nil, nil
+	}
 	if c.accept("[") {
 		def.Subscripts = c.names("]")
 	}
@@ -88,16 +97,18 @@ func (r *reader) change(text string, m *plain.Model) ([]draft.Setting, error) {
 		def.Kind, def.Graph = system.Table, c.lookup()
 	} else {
 		c.expect("=")
-		if def.Values = c.numbers(); !c.accept("<=") {
+		def.Values = c.numbers()
+		hasBound := c.accept("<=") && !slices.ContainsFunc(c.tokens, func(t expr.Token) bool { return isSign(t, "=") })
+		if !hasBound {
 			c.expectEnd()
 		}
 	}
 	if c.err != nil {
 		return nil, c.err
 	}
-	switch place := slices.Index(controls[:], expr.Key(def.Name)); {
+	switch {
 	case place < 0 || controls[place] == "TIME_STEP" || def.Graph != nil:
-	case controls[place] == "SAVEPER" || def.Values[0] == *m.Clock.Times()[place]:
+	case def.Values[0] == *m.Clock.Times()[place]:
 		return nil, nil
 	default:
 		return nil, message.Errorf("%s is %s, and all the runs need the same times; take it out, or choose them with %s and %s",
@@ -145,9 +156,7 @@ func pointsOf(def *draft.Def, m *plain.Model) (settings []draft.Setting, err err
 	}
 	for i := range old.X {
 		from := min(i, len(g.X)-1)
-		if g.X[from] != old.X[i] {
-			settings = append(settings, draft.Setting{Name: fmt.Sprintf("%s.x[%d]", v.Name, i), Value: g.X[from]})
-		}
+		settings = append(settings, draft.Setting{Name: fmt.Sprintf("%s.x[%d]", v.Name, i), Value: g.X[from]})
 		settings = append(settings, draft.Setting{Name: fmt.Sprintf("%s[%d]", v.Name, i), Value: g.Y[from]})
 	}
 	return settings, nil

@@ -12,6 +12,10 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
+// SameEnough is the share of a value within which another counts as equal to it. Otherwise errors
+// of rounding, which differ between programs, would place the peak of a line that levels off.
+const SameEnough = 1e-9
+
 // Overlay is one variable in the base run and in each scenario.
 type Overlay struct {
 	Var    *system.Var
@@ -81,11 +85,11 @@ func (o Overlay) contrast() (count int) {
 		return [...]float64{peak.Y, peak.X, curve[len(curve)-1].Y}
 	}
 	base, extent := features(o.Curves[0]), o.Extent()
-	if extent.High-extent.Low <= 1e-9*extent.Size() {
+	if extent.High-extent.Low <= SameEnough*extent.Size() {
 		return -1
 	}
 	for i := range base {
-		if slices.ContainsFunc(o.Curves, func(curve []draft.Point) bool { return !scalar.EqualWithinRel(features(curve)[i], base[i], 1e-9) }) {
+		if slices.ContainsFunc(o.Curves, func(curve []draft.Point) bool { return !scalar.EqualWithinRel(features(curve)[i], base[i], SameEnough) }) {
 			count++
 		}
 	}

@@ -1,5 +1,12 @@
 package chart
 
+import (
+	"strconv"
+
+	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/palette"
+)
+
 // Spread is the charts of one outcome over many runs.
 type Spread struct {
 	// Bands is nil if an earlier outcome has those of the same variable.
@@ -13,15 +20,31 @@ type Spread struct {
 type Bands struct {
 	Title, Units, XTitle string
 	Times                []float64
-	// Percentiles are the 5th, 25th, 50th, 75th and 95th, by time.
+	// Percentiles are by their place, and then by time.
 	Percentiles [5][]float64
 }
 
-// What a chart of Bands calls its parts.
+// The places of the percentiles.
 const (
-	OuterBand = "90% of runs"
-	InnerBand = "50% of runs"
-	Median    = "median"
+	P5 = iota
+	P25
+	P50
+	P75
+	P95
+)
+
+// Part is an entry of a legend.
+type Part struct{ Name, Color string }
+
+// The parts of Bands, and of a Tornado.
+var (
+	OuterBand = Part{"90% of runs", palette.FlowBlue}
+	InnerBand = Part{"50% of runs", palette.Sky}
+	Median    = Part{"median", palette.Navy}
+
+	Lowers  = Part{"lowers it", palette.Orange}
+	Unclear = Part{"no clear effect", palette.Line}
+	Raises  = Part{"raises it", palette.Blue}
 )
 
 // Histogram counts the runs from each edge up to the next.
@@ -32,14 +55,22 @@ type Histogram struct {
 
 // Tornado has the rank correlations of an outcome with its inputs, the strongest first.
 type Tornado struct {
-	Title  string
-	Names  []string
-	Values []float64
+	Title, Axis string
+	Bars        []Bar
 }
 
-// What a Tornado calls its axis, and its bars on either side.
-const (
-	TornadoAxis = "rank correlation"
-	Raises      = "raises it"
-	Lowers      = "lowers it"
-)
+// Bar is one input of a Tornado.
+type Bar struct {
+	Name   string
+	Value  float64
+	Effect Part
+}
+
+// Label writes a number on a chart, with an exponent if that is much shorter.
+func Label(x float64) string {
+	plain, short := expr.Format(x), strconv.FormatFloat(x, 'E', -1, 64)
+	if len(plain) > len(short)+3 {
+		return short
+	}
+	return plain
+}

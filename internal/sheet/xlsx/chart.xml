@@ -100,7 +100,7 @@
 			{{/* LibreOffice ignores tickLblSkip, and skips labels only until none overlap. Spaces keep them apart. */}}
 			<c:numFmt formatCode="\ \ \ General" sourceLinked="0"/>{{template "marks"}}
 			{{/* With no slant at all, LibreOffice breaks crowded labels up instead of skipping some. */}}
-			{{if .Sideways}}{{template "labels" 0}}{{else}}{{template "labels" -1}}{{end}}
+			{{if .Sideways}}{{template "labels" 0}}{{else if and .Bars .X.HasTexts}}{{template "labels" -2700000}}{{else}}{{template "labels" -1}}{{end}}
 			<c:crossAx val="2"/><c:crosses val="autoZero"/><c:auto val="0"/><c:lblAlgn val="ctr"/><c:lblOffset val="100"/>
 			<c:tickLblSkip val="{{.XScale.Step}}"/><c:noMultiLvlLbl val="0"/>
 		</c:catAx>

@@ -32,13 +32,13 @@ func (d *chartData) add(name string, values []xlsx.Value) xlsx.Series {
 	}
 }
 
-func (d *chartData) addNumbers(name, color string, numbers []float64) xlsx.Series {
+func (d *chartData) addNumbers(part chart.Part, numbers []float64) xlsx.Series {
 	values := make([]xlsx.Value, len(numbers))
 	for i, x := range numbers {
 		values[i] = xlsx.Number(x)
 	}
-	series := d.add(name, values)
-	series.Color = color
+	series := d.add(part.Name, values)
+	series.Color = part.Color
 	return series
 }
 
@@ -49,7 +49,7 @@ func (d *chartData) charts(s chart.Spread) (charts []xlsx.Chart) {
 	if s.Histogram.Counts != nil {
 		charts = append(charts, d.histogram(s.Histogram))
 	}
-	if s.Tornado.Names != nil {
+	if s.Tornado.Bars != nil {
 		charts = append(charts, d.tornado(s.Tornado))
 	}
 	return charts
@@ -69,44 +69,55 @@ func (d *chartData) bands(b *chart.Bands) xlsx.Chart {
 	}
 	p := b.Percentiles
 	gap := func(from, to int) []float64 { return floats.SubTo(make([]float64, len(b.Times)), p[to], p[from]) }
-	y := scaleFor(p[sweep.P5], slices.Concat(p[sweep.P5], p[sweep.P95]))
+	y := scaleFor(p[chart.P5], slices.Concat(p[chart.P5], p[chart.P95]))
 	c := xlsx.Chart{
 		Areas: true, Title: b.Title, XTitle: b.XTitle, YTitle: b.Units, X: d.add("time", labels).Y, XScale: &xlsx.Scale{Step: 1},
 		Min: &y.Min, Max: &y.Max, Step: y.Step,
 		Series: []xlsx.Series{
-			d.addNumbers("p5", "", p[sweep.P5]),
-			d.addNumbers(chart.OuterBand, palette.FlowBlue, gap(0, 1)),
-			d.addNumbers(chart.InnerBand, palette.Sky, gap(1, 3)),
-			d.addNumbers(chart.OuterBand, palette.FlowBlue, gap(3, 4)),
-			d.addNumbers(chart.Median, palette.Navy, p[sweep.P50]),
+			d.addNumbers(chart.Part{Name: " "}, p[chart.P5]),
+			d.addNumbers(chart.OuterBand, gap(chart.P5, chart.P25)),
+			d.addNumbers(chart.InnerBand, gap(chart.P25, chart.P75)),
+			d.addNumbers(chart.OuterBand, gap(chart.P75, chart.P95)),
+			d.addNumbers(chart.Median, p[chart.P50]),
 		},
 	}
 	c.Series[0].Unlisted, c.Series[3].Unlisted = true, true
 	return c
 }
 
-// histogram labels each bar with its middle.
+// histogram labels some bars with their middles.
 func (d *chartData) histogram(h chart.Histogram) xlsx.Chart {
-	middles := make([]float64, len(h.Counts))
-	for i := range middles {
-		middles[i] = sweep.Round(h.Edges[i]/2 + h.Edges[i+1]/2)
+	var middles []xlsx.Value
+	for i := range h.Counts {
+		middles = append(middles, xlsx.Text(chart.Label(sweep.Round(h.Edges[i]/2+h.Edges[i+1]/2))))
 	}
 	return xlsx.Chart{
-		Bars: true, Title: h.Title, XTitle: h.XTitle, YTitle: "runs", X: d.addNumbers(h.Title, "", middles).Y,
-		XScale: &xlsx.Scale{Step: math.Ceil(float64(len(middles)) / 6)}, Series: []xlsx.Series{d.addNumbers("runs", palette.Blue, h.Counts)},
+		Bars: true, Title: h.Title, XTitle: h.XTitle, YTitle: "runs", X: d.add(h.Title, middles).Y,
+		XScale: &xlsx.Scale{Step: math.Ceil(float64(len(middles)) / 6)},
+		Series: []xlsx.Series{d.addNumbers(chart.Part{Name: "runs", Color: palette.Blue}, h.Counts)},
 	}
 }
 
+// tornado has a series for each effect, which is 0 for the inputs that have another.
 func (d *chartData) tornado(t chart.Tornado) xlsx.Chart {
+	bars := slices.Clone(t.Bars)
+	slices.Reverse(bars)
 	var names []xlsx.Value
-	var lowers, raises []float64
-	for i, x := range slices.Backward(t.Values) {
-		names = append(names, xlsx.Text(t.Names[i]))
-		lowers, raises = append(lowers, min(x, 0)), append(raises, max(x, 0))
+	for _, bar := range bars {
+		names = append(names, xlsx.Text(bar.Name))
 	}
-	return xlsx.Chart{
-		Bars: true, Sideways: true, Title: t.Title, YTitle: chart.TornadoAxis, X: d.add("input", names).Y, XScale: &xlsx.Scale{Step: 1},
+	c := xlsx.Chart{
+		Bars: true, Sideways: true, Title: t.Title, YTitle: t.Axis, X: d.add("input", names).Y, XScale: &xlsx.Scale{Step: 1},
 		Min: new(-1.0), Max: new(1.0), Step: 0.5,
-		Series: []xlsx.Series{d.addNumbers(chart.Lowers, palette.Orange, lowers), d.addNumbers(chart.Raises, palette.Blue, raises)},
 	}
+	for _, effect := range []chart.Part{chart.Lowers, chart.Unclear, chart.Raises} {
+		values := make([]float64, len(bars))
+		for i, bar := range bars {
+			if bar.Effect == effect {
+				values[i] = bar.Value
+			}
+		}
+		c.Series = append(c.Series, d.addNumbers(effect, values))
+	}
+	return c
 }

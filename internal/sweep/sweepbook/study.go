@@ -3,7 +3,9 @@ package sweepbook
 import (
 	"context"
 	"io"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
@@ -11,10 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/sweep"
 )
 
-const (
-	mostOutcomes = 12
-	studyWidth   = 86 // three charts share two such columns
-)
+const studyWidth = 86 // three charts share two such columns
 
 type studyBook struct{ *sweep.Sample }
 
@@ -34,9 +33,9 @@ func WriteStudy(ctx context.Context, w io.Writer, sample *sweep.Sample) error {
 func (b studyBook) chartsSheet(s *xlsx.Sheet, data *chartData) {
 	p := newPage(s, b.Title(), b.Method(), b.Fixed())
 	p.width = studyWidth
-	p.addNotes(b.Notes)
-	spreads, leftOut := b.Charts(mostOutcomes)
-	p.addText(theme.Subtitle, "At each time, a band holds that share of the runs. The numbers here are results, and do not follow edits. "+leftOut)
+	p.addNotes(b.Warnings)
+	spreads, leftOut := b.Charts()
+	p.addText(theme.Subtitle, "At each time, 90% of the runs lie in the light band and 50% in the dark one. Nothing here follows an edit. "+leftOut)
 	p.at.Row++
 	for i, spread := range spreads {
 		charts := data.charts(spread)
@@ -58,7 +57,7 @@ var statistics = append([]string{"mean"}, sweep.PercentileNames...)
 
 func numberStyle(format string) xlsx.Style {
 	style := theme.Entry
-	style.Align, style.Indent, style.Format = "right", 1, format
+	style.Align, style.Indent, style.Format, style.Shrink = "right", 1, format, true
 	return style
 }
 
@@ -74,16 +73,34 @@ func (b studyBook) tableSheet(s *xlsx.Sheet) {
 	for _, input := range b.Inputs {
 		names = append(names, "rank correlation with "+input)
 	}
+	note := xlsx.Style{Color: palette.Muted, Align: "left", Indent: 1}
 	width := 12
-	for i, correlations := range b.Correlations() {
+	for i, correlations := range b.Correlations {
 		at, name, numbers := xlsx.Ref{Row: 2 + i, Col: 1}, b.Outcomes[i].Name, b.Summaries[i].Numbers()
 		s.Text(at, keyStyle(""), name)
-		s.Put(xlsx.Region{Range: at.Add(0, 1).Span(1, len(numbers)), Style: numberStyle(numberFormat(numbers)), Numbers: numbers})
-		s.Put(xlsx.Region{Range: at.Add(0, 1+len(numbers)).Span(1, len(correlations)), Style: numberStyle("+0.00;-0.00;0.00"), Numbers: correlations})
+		s.Put(xlsx.Region{Range: at.Add(0, 1).Span(1, len(numbers)), Style: numberStyle(spreadFormat(numbers)), Numbers: numbers})
+		s.Put(xlsx.Region{Range: at.Add(0, 1+len(numbers)).Span(1, len(correlations)), Style: numberStyle("0.000"), Numbers: correlations})
+		s.Text(at.Add(0, len(names)), xlsx.Style{Color: palette.Muted, Align: "right", Indent: 1}, b.Label(b.Outcomes[i]))
 		width = max(width, len(name))
 	}
-	headerRow(s, names, 1, len(b.Outcomes))
+	for i, name := range b.Inputs {
+		at := xlsx.Ref{Row: len(b.Outcomes) + 3 + i, Col: 1}
+		s.Text(at, keyStyle(""), name)
+		s.Text(at.Add(0, 1), note, "is "+b.Distribution(i))
+		width = max(width, len(name))
+	}
+	headerRow(s, append(names, "what the outcome is"), 1, len(b.Outcomes)+len(b.Inputs))
+	s.Widen(len(names)+1, 40)
 	s.Widen(1, columnWidth(width))
+}
+
+// spreadFormat is numberFormat with enough decimals to tell some statistics apart.
+func spreadFormat(numbers []float64) string {
+	low, high := slices.Min(numbers), slices.Max(numbers)
+	if size := max(high, -low); high-low > 1e-12*size && high-low < size/100 {
+		return withDecimals(min(max(0, 2-int(math.Floor(math.Log10(high-low)))), 15))
+	}
+	return numberFormat(numbers)
 }
 
 func (b studyBook) bandsSheet(s *xlsx.Sheet) {
@@ -112,11 +129,14 @@ func (b studyBook) runsSheet(s *xlsx.Sheet) {
 	s.Put(xlsx.Region{Range: xlsx.Ref{Row: 2, Col: 1}.Span(rows, 1), Style: keyStyle(""), Value: func(run, _ int) xlsx.Value { return xlsx.Int(run + 1) }})
 	for i, name := range b.ValueNames() {
 		style := numberStyle("")
+		if i < len(b.Inputs) { // General would drop digits that are needed to repeat the run
+			style.Format, style.Align = "0.0"+strings.Repeat("#", 19), "left"
+		}
 		style.Fill = palette.PaleBlue
 		s.Put(xlsx.Region{Range: next("input: " + name), Style: style, Numbers: b.Values[i]})
 	}
 	for i, v := range b.Outcomes {
-		s.Put(xlsx.Region{Range: next(v.Name), Style: numberStyle(numberFormat(b.Summaries[i].Numbers())), Value: func(run, _ int) xlsx.Value {
+		s.Put(xlsx.Region{Range: next(v.Name), Style: numberStyle(spreadFormat(b.Summaries[i].Numbers())), Value: func(run, _ int) xlsx.Value {
 			if b.Failures[run] != nil {
 				return xlsx.Value{}
 			}
@@ -132,4 +152,7 @@ func (b studyBook) runsSheet(s *xlsx.Sheet) {
 		}})
 	}
 	headerRow(s, names, 1, rows)
+	for i := range b.Inputs {
+		s.Widen(2+i, 22)
+	}
 }

@@ -17,7 +17,10 @@ func studyOf(t *testing.T, r request.Request, o sweep.Options) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sample, err := study.Run(t.Context(), 2, true, nil)
+	sample, err := study.Run(t.Context(), 2, nil)
+	if err == nil {
+		err = sample.Follow(t.Context(), 2, 9, func(int, int) {})
+	}
 	if err != nil {
 		t.Fatal(err)
 	}

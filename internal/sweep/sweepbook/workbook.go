@@ -13,6 +13,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/palette"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/sweep"
@@ -67,7 +68,7 @@ func (b book) percentilesAt(measure int) xlsx.Ref {
 // drawnAt gives the top cells of a chart's line, and of the ends of its bars.
 func (b book) drawnAt(measure int) (middle, bottom, top xlsx.Ref) {
 	if first := b.percentilesAt(measure); b.HasPercentiles() {
-		return first.Add(0, sweep.P50), first.Add(0, sweep.P5), first.Add(0, sweep.P95)
+		return first.Add(0, chart.P50), first.Add(0, chart.P5), first.Add(0, chart.P95)
 	}
 	first := b.meanAt(measure)
 	return first, first.Add(0, 1), first.Add(0, 2)
@@ -89,9 +90,9 @@ func belowAt(measure int) xlsx.Ref { return xlsx.Ref{Row: 2, Col: 2 + 2*measure}
 func mean(e sweep.Estimate) float64   { return e.Mean }
 func low(e sweep.Estimate) float64    { return e.Low }
 func high(e sweep.Estimate) float64   { return e.High }
-func middle(e sweep.Estimate) float64 { return percentileOr(e, sweep.P50, e.Mean) }
-func bottom(e sweep.Estimate) float64 { return percentileOr(e, sweep.P5, e.Low) }
-func top(e sweep.Estimate) float64    { return percentileOr(e, sweep.P95, e.High) }
+func middle(e sweep.Estimate) float64 { return percentileOr(e, chart.P50, e.Mean) }
+func bottom(e sweep.Estimate) float64 { return percentileOr(e, chart.P5, e.Low) }
+func top(e sweep.Estimate) float64    { return percentileOr(e, chart.P95, e.High) }
 func below(e sweep.Estimate) float64  { return middle(e) - bottom(e) }
 func above(e sweep.Estimate) float64  { return top(e) - middle(e) }
 

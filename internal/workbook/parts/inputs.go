@@ -79,19 +79,24 @@ func WrongEntries(v *system.Var, name string, cells int, blank bool) string {
 	return "IF(AND(" + strings.Join(tests, ",") + "),0,1)"
 }
 
-// Status writes at least two checks in hidden columns from col, and their
-// verdict in A3. It gives a cell that names the first wrong entry, and is
-// otherwise empty. With no wrong entry, the verdict is the warning, unless that is empty too.
-func Status(s *xlsx.Sheet, col int, checks []Check, warning Text) xlsx.Ref {
-	first := at(2, col)
-	s.Columns(xlsx.Columns{From: first.Col, To: first.Col + 1, Hidden: true})
+// WriteChecks writes at least two checks in two columns, from a cell that is not in the first row.
+// It gives a cell above them that names the first wrong entry, and is otherwise empty.
+func WriteChecks(s *xlsx.Sheet, first xlsx.Ref, checks []Check) xlsx.Ref {
 	for i, c := range checks {
 		s.Formula(first.Add(i, 0), theme.Note, "IFERROR("+c.Wrong+",1)", xlsx.Int(0))
 		s.Text(first.Add(i, 1), theme.Note, c.Message)
 	}
-	problem, verdict := first.Add(-1, 1), at(3, 1)
+	problem := first.Add(-1, 1)
 	s.Formula(problem, theme.Note, fmt.Sprintf(`IFERROR(INDEX(%s,MATCH(1,%s,0)),"")`,
 		first.Add(0, 1).Span(len(checks), 1).Abs(), first.Span(len(checks), 1).Abs()), xlsx.Text(""))
+	return problem
+}
+
+// Status is WriteChecks in hidden columns from col, with the verdict in A3. With no
+// wrong entry, the verdict is the warning, unless that is empty too.
+func Status(s *xlsx.Sheet, col int, checks []Check, warning Text) xlsx.Ref {
+	s.Columns(xlsx.Columns{From: col, To: col + 1, Hidden: true})
+	problem, verdict := WriteChecks(s, at(2, col), checks), at(3, 1)
 	say, isWrong := Words("All entries are valid."), problem.Abs()+`<>""`
 	if live := warning.Formula(); live != "" {
 		say = First(Case{When: live + `<>""`, Holds: warning.Value != "", Say: warning}, Case{Say: say})

@@ -19,7 +19,7 @@ import (
 
 const (
 	failureWarning   = "With these entries a formula of the Model sheet fails, as by dividing by 0, or because DT is too large."
-	explosionWarning = "DT is too large: a stock swings ever wider, as it did in the exported run. See Checks."
+	explosionWarning = "DT is too large: a stock swings ever wider, as it did in the exported run."
 
 	mostFindings = 100
 	// The test of each stock, and what to say of it, are in two hidden columns.
@@ -33,7 +33,6 @@ func (b *book) warnings() (all []message.Text) {
 	if !b.report.Instability.IsZero() {
 		all = append(all, b.report.Instability)
 	}
-	all = append(all, b.unstable...)
 	for _, f := range b.report.Findings {
 		if f.Kind == check.Rounding {
 			all = append(all, f.Message)
@@ -58,17 +57,25 @@ func sentence(t message.Text) string {
 
 // runWarning gives RUN_WARNING for any sheet to show.
 func (b *book) runWarning() parts.Text {
-	value := ""
-	if b.report.Swinging != nil {
-		value = b.swingWarning(b.report.Swinging[0])
-	} else if b.report.Exploding != nil {
-		value = explosionWarning
+	return parts.LiveText(on(plainlayout.Checks, warningCell.Abs()), b.exportedWarning())
+}
+
+func (b *book) exportedWarning() string {
+	switch {
+	case b.report.Swinging != nil:
+		return b.swingWarning(b.report.Swinging[0])
+	case b.report.Exploding != nil:
+		return explosionWarning
 	}
-	return parts.LiveText(on(plainlayout.Checks, warningCell.Abs()), value)
+	return ""
 }
 
 func (b *book) swingWarning(s check.Swing) string {
-	return "DT may be too large: " + clipMiddle(s.Describe(b.model), 90) + ". Try half of it, which also halves the run."
+	warning := "DT may be too large: " + message.ClipMiddle(s.Describe(b.model), 90) + "."
+	if b.Sheet != plainlayout.Model {
+		return warning
+	}
+	return warning + " Try half of it, which also halves the run."
 }
 
 // writeChecks writes the live warning, and below it the findings.
@@ -102,35 +109,40 @@ func (b *book) writeChecks(sheet *xlsx.Sheet) {
 }
 
 func (b *book) writeWarning(sheet *xlsx.Sheet) {
-	swings := b.report.Swings
 	sheet.Columns(xlsx.Columns{From: swingCol, To: swingCol + 1, Hidden: true})
+	formula := fmt.Sprintf("IF(%s,%s,%s)", b.runFails(), xlsx.Quote(failureWarning), b.writeSwings(sheet, at(1, swingCol)))
+	sheet.Formula(warningCell, xlsx.Style{Color: palette.Red, Bold: true}, formula, xlsx.Text(b.exportedWarning()))
+	b.define(sheet, plainlayout.RunWarning, warningCell.Span(1, 1))
+}
+
+// writeSwings writes the test of each stock and what to say of it, in two columns from a cell.
+// It gives a formula of that sheet for the first warning, or an empty text.
+func (b *book) writeSwings(sheet *xlsx.Sheet, first xlsx.Ref) string {
+	swings := b.report.Swings
 	for i, s := range swings {
 		holds := 0
 		if slices.Contains(b.report.Swinging, s) {
 			holds = 1
 		}
-		sheet.Formula(at(1+i, swingCol), theme.Note, b.swingFormula(s), xlsx.Int(holds))
-		sheet.Text(at(1+i, swingCol+1), theme.Note, b.swingWarning(s))
+		sheet.Formula(first.Add(i, 0), theme.Note, b.swingFormula(s), xlsx.Int(holds))
+		sheet.Text(first.Add(i, 1), theme.Note, b.swingWarning(s))
 	}
 	// No formula can tell this from a true oscillation, so the warning lasts while the stock goes as far as it did.
-	if e, cell := b.report.Exploding, at(1+len(swings), swingCol); e != nil {
+	if e, cell := b.report.Exploding, first.Add(len(swings), 0); e != nil {
 		formula := fmt.Sprintf("IFERROR(IF(AND(%s>=%s,%s>%s),1,0),0)",
 			b.Name(plain.DT), expr.Format(0.99*b.model.Clock.DT), b.farthest(e.Stock), expr.Format(0.9*e.Peak))
 		sheet.Formula(cell, theme.Note, formula, xlsx.Int(1))
 		sheet.Text(cell.Add(0, 1), theme.Note, explosionWarning)
 	}
-	tests := at(1, swingCol).Span(len(swings)+2, 1) // Gnumeric's INDEX needs more than one cell
-	formula := fmt.Sprintf(`IF(%s,%s,IFERROR(INDEX(%s,MATCH(1,%s,0)),""))`,
-		b.runFails(), xlsx.Quote(failureWarning), tests.At.Add(0, 1).Span(tests.Rows, 1).Abs(), tests.Abs())
-	sheet.Formula(warningCell, xlsx.Style{Color: palette.Red, Bold: true}, formula, xlsx.Text(b.runWarning().Value))
-	b.define(sheet, plainlayout.RunWarning, warningCell.Span(1, 1))
+	tests := first.Span(len(swings)+2, 1) // Gnumeric's INDEX needs more than one cell
+	return fmt.Sprintf(`IFERROR(INDEX(%s,MATCH(1,%s,0)),"")`, tests.At.Add(0, 1).Span(tests.Rows, 1).Abs(), tests.Abs())
 }
 
 // swingFormula makes the test of a check.Swing, and gives 1 or 0. A sum of the products of two moves
 // follows from three sums of squared differences, which every spreadsheet has a function for.
 func (b *book) swingFormula(s check.Swing) string {
 	rows := func(slot, first, count int) string {
-		return on(plainlayout.Model, b.Cell(slot, first).Span(count, 1).Abs())
+		return on(b.Sheet, b.Cell(slot, first).Span(count, 1).Abs())
 	}
 	squares := func(from, to string) string { return "SUMXMY2(" + from + "," + to + ")" }
 	before, middle, after := rows(s.Stock, 0, b.last-1), rows(s.Stock, 1, b.last-1), rows(s.Stock, 2, b.last-1)
@@ -149,5 +161,5 @@ func (b *book) swingFormula(s check.Swing) string {
 
 // farthest gives the formula for how far a variable goes from 0.
 func (b *book) farthest(slot int) string {
-	return fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", on(plainlayout.Model, b.Series(slot).Abs()))
+	return fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", on(b.Sheet, b.Series(slot).Abs()))
 }

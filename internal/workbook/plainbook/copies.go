@@ -3,6 +3,7 @@ package plainbook
 import (
 	"fmt"
 
+	"github.com/lifesheet/lifesheet/internal/analysis/check"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
@@ -16,7 +17,7 @@ const (
 	mostBlocks = 4
 	longRun    = 10_000
 	// outcomeCols counts the columns that the Outcomes sheet has for a run.
-	outcomeCols = 1 + 2*mostBlocks
+	outcomeCols = 2 + 2*mostBlocks
 )
 
 // comparison is the base run and its scenarios, with the variables that they are compared by.
@@ -61,13 +62,9 @@ func (b *book) newComparison() (*comparison, error) {
 	for i, s := range all {
 		r := &run{book: b, scenario: s, col: baseCol + i, values: make([][]float64, len(c.shown))}
 		if i > 0 {
-			r.book = &book{Layout: plainlayout.NewCopy(s, i, c.varied).Layout, ctx: b.ctx, model: s.Model, last: s.Model.Clock.Steps()}
-			if r.recording, err = r.record(); err != nil {
-				return nil, err
+			if r.book, err = b.copyFor(plainlayout.NewCopy(s, i, c.varied)); err != nil {
+				return nil, s.Blame(err)
 			}
-		}
-		if len(r.Columns) > xlsx.MaxCols {
-			return nil, s.Blame(fmt.Errorf("its sheet would need %d columns, and Excel has %d", len(r.Columns), xlsx.MaxCols))
 		}
 		if err := c.follow(r); err != nil {
 			return nil, err
@@ -77,8 +74,24 @@ func (b *book) newComparison() (*comparison, error) {
 	return c, nil
 }
 
+// copyFor gives what a scenario's sheet is written from, and warns if its run is unstable.
+func (b *book) copyFor(c plainlayout.Copy) (own *book, err error) {
+	own = &book{Layout: c.Layout, ctx: b.ctx, model: c.Model, last: c.Model.Clock.Steps()}
+	if len(own.Columns) > xlsx.MaxCols {
+		return nil, fmt.Errorf("its sheet would need %d columns, and Excel has %d", len(own.Columns), xlsx.MaxCols)
+	}
+	if own.report, err = check.Model(b.ctx, c.Model, check.ForExport); err != nil {
+		return nil, err
+	}
+	if !own.report.Instability.IsZero() {
+		b.warn(check.InScenario(c.Scenario, own.report.Instability))
+	}
+	own.recording, err = own.record()
+	return own, err
+}
+
 func (c *comparison) follow(r *run) error {
-	end, _ := r.model.Clock.StepAt(c.model.Clock.Time(c.last))
+	end := plainlayout.LastCounted(c.model.Clock, r.model.Clock)
 	return r.model.Each(c.ctx, func(step *plain.Run) error {
 		if step.Step() <= end {
 			r.times = append(r.times, step.Time())

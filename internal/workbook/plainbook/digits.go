@@ -77,11 +77,11 @@ func brief(x float64) string {
 	return fmt.Sprintf("%.5fE%+d", roundTo(x/math.Pow10(power), 5), power)
 }
 
-// sizeFormats show about four digits of a number that is at least as large as from.
+// sizeFormats show three or four digits of a number that is at least as large as from.
 var sizeFormats = []struct {
 	from   float64
 	format string
-}{{1e9, "0.000E+00"}, {1000, "#,##0"}, {100, "0.0"}, {1, "0.00"}, {0.1, "0.000"}, {0.001, "0.00000"}, {1e-300, "0.00E+00"}, {0, "0"}}
+}{{1e9, "0.000E+00"}, {1000, "#,##0"}, {100, "0.0"}, {1, "0.00"}, {0.01, "0.000"}, {1e-4, "0.00000"}, {1e-300, "0.00E+00"}, {0, "0"}}
 
 // formatFor gives the one that suits the largest of some values.
 func formatFor(values []float64) string {
@@ -93,10 +93,13 @@ func formatFor(values []float64) string {
 	return ""
 }
 
-// formatsBySize is formatFor for rows that an edit may make far larger or smaller. adapt is applied to each format.
-func formatsBySize(first xlsx.Range, adapt func(string) string) (rules []xlsx.Highlight) {
+// formatsBySize is formatFor for rows that an edit may make far larger or smaller.
+func formatsBySize(first xlsx.Range, withSigns bool) (rules []xlsx.Highlight) {
 	for _, f := range sizeFormats {
-		rules = append(rules, xlsx.Highlight{When: fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))>=%s", first.Spell(xlsx.Ref.FixCol), expr.Format(f.from)), Format: adapt(f.format)})
+		if withSigns {
+			f.format = signed(f.format)
+		}
+		rules = append(rules, xlsx.Highlight{When: fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))>=%s", first.Spell(xlsx.Ref.FixCol), expr.Format(f.from)), Format: f.format})
 	}
 	return rules
 }

@@ -191,7 +191,7 @@ func (s *loopsSheet) writePhases(phaseOf []float64) {
 		numbers, now, s.Name(plain.DT), on(plainlayout.Loops, s.column(timeCol).Abs())), xlsx.Int(n))
 	heading, from := "Which loop leads when", ". From "
 	if len(s.Groups) > 1 {
-		around := clipMiddle(s.group.Name(), 50)
+		around := message.ClipMiddle(s.group.Name(), 50)
 		heading += ", of those around " + around
 		from = ". Around " + around + ", from "
 	}

@@ -8,17 +8,15 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
-
-// sameEnough is the share of a value within which another counts as equal to it. Programs
-// differ in the last digits, which would move the peak of a line that levels off.
-const sameEnough = 1e-9
 
 // workings is the hidden Outcomes sheet. Each of its lists has a column, under a heading.
 type workings struct {
@@ -143,10 +141,37 @@ type track struct {
 
 func (r *run) writeTrack(w *workings, steps xlsx.Range) track {
 	t := track{run: r, steps: steps.At.Span(r.last+1, 1)}
-	t.end = w.cell("last step", fmt.Sprintf("MAX(0,MIN(%d,ROUND((%s-%s)/%s,0)))", r.last, plainlayout.LastTimeName, r.Name(plain.Start), r.Name(plain.DT)),
-		float64(len(r.times)-1))
+	t.end = w.cell("last step", r.LastCountedFormula(), float64(len(r.times)-1))
 	t.times = t.writeColumn(w, "time", "1", r.times)
 	return t
+}
+
+// writeWarning gives a text that says what is wrong with a scenario's entries or its run, and is otherwise empty.
+func (c *comparison) writeWarning(w *workings, t track, checks []parts.Check) parts.Text {
+	failing, firstRow := w.column("cells that fail", t.last+1), on(t.Sheet, t.Table().At.Span(1, len(t.Columns)).String())
+	w.Put(xlsx.Region{Range: failing, Numbers: make([]float64, failing.Rows),
+		Formula: fmt.Sprintf("IF(%s>%s,0,%d-COUNT(%s))", t.steps.At, t.end.Abs(), len(t.Columns), firstRow)})
+	checks = append(checks, parts.Check{
+		Wrong:   "IF(SUM(" + failing.Abs() + ")>0,1,0)",
+		Message: "With these entries a formula fails, as by dividing by 0, or because DT is too large.",
+	})
+	wrong := parts.WriteChecks(w.Sheet, w.column("check", 1).At, checks).Abs()
+	w.cols++
+	swings := t.writeSwings(w.Sheet, w.column("swings", 1).At)
+	w.cols++
+	clock, end := t.model.Clock, c.model.Clock.Time(c.last)
+	warning := parts.First(
+		parts.Case{When: wrong + `<>""`, Say: parts.LiveText(wrong, "")},
+		parts.Case{
+			When:  fmt.Sprintf("ABS(%s-%s)>%s/100", t.times.Last().Abs(), plainlayout.LastTimeName, t.Name(plain.DT)),
+			Holds: math.Abs(t.run.times[len(t.run.times)-1]-end) > clock.DT/100,
+			Say: parts.Words(fmt.Sprintf("It does not end when the base run does. Its DT must divide the run into at most %s; for more, export it again.",
+				message.Count(t.last, "step"))),
+		},
+		parts.Case{Say: parts.LiveText(swings, t.exportedWarning())})
+	cell := w.column("warning", 1).At
+	w.Formula(cell, theme.Body, warning.Operand(), xlsx.Text(warning.Value))
+	return parts.LiveText(working(cell.Abs()), warning.Value)
 }
 
 func (t track) filled(values []float64) []float64 {
@@ -165,16 +190,21 @@ type outcome struct {
 	value   float64
 }
 
-const timeOfPeak = "Time of the peak"
-
-var outcomeNames = []string{"Peak", timeOfPeak, "Final value", "Total over time"}
+// The outcomes, in their order.
+const (
+	peakOutcome = iota
+	peakTimeOutcome
+	finalOutcome
+	totalOutcome
+	outcomeCount
+)
 
 // writeOutcomes follows the variable in a column of the Model sheets, whose values it is given.
 func (t track) writeOutcomes(w *workings, col xlsx.Ref, values []float64) (line xlsx.Series, outcomes []outcome) {
 	cells := t.writeColumn(w, "value", "MAX(2,"+col.Abs()+")", values)
 	peak, last := slices.Max(values), len(values)-1
-	least := peak - float64(sameEnough*math.Abs(peak))
-	nearPeak := w.cell("near the peak", fmt.Sprintf("MAX(%s)-%v*ABS(MAX(%[1]s))", cells.Abs(), expr.Format(sameEnough)), least)
+	least := peak - float64(chart.SameEnough*math.Abs(peak))
+	nearPeak := w.cell("near the peak", fmt.Sprintf("MAX(%s)-%v*ABS(MAX(%[1]s))", cells.Abs(), expr.Format(chart.SameEnough)), least)
 	// Each time that is not near the peak gives way to the last.
 	times, peakTimes := t.filled(t.run.times), w.column("time, if near", cells.Rows)
 	for i, x := range t.filled(values) {
@@ -196,10 +226,10 @@ func (t track) writeOutcomes(w *workings, col xlsx.Ref, values []float64) (line 
 	}
 	line = xlsx.Series{X: t.data(t.times, t.run.times), Y: t.data(cells, values)}
 	return line, []outcome{
-		{"MAX(" + all + ")", peak},
-		{"MIN(" + working(peakTimes.Abs()) + ")", slices.Min(times)},
-		{final, values[last]},
-		{t.Name(plain.DT) + "*" + sum, clock.DT * total},
+		peakOutcome:     {"MAX(" + all + ")", peak},
+		peakTimeOutcome: {"MIN(" + working(peakTimes.Abs()) + ")", slices.Min(times)},
+		finalOutcome:    {final, values[last]},
+		totalOutcome:    {t.Name(plain.DT) + "*" + sum, clock.DT * total},
 	}
 }
 

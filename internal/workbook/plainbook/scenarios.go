@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -46,7 +45,7 @@ type scenariosSheet struct {
 
 // write writes the sheet and its workings. problem names a wrong entry on Setup, if there is one.
 func (c *comparison) write(sheet, hidden *xlsx.Sheet, problem string) {
-	s := &scenariosSheet{comparison: c, sheet: sheet, hidden: &workings{hidden, 1}}
+	s := &scenariosSheet{comparison: c, sheet: sheet, hidden: &workings{Sheet: hidden}}
 	s.warnings = []parts.Case{{When: problem + `<>""`, Say: parts.Words("See Setup. ").Then(parts.LiveText(problem, ""))}}
 	sheet.RowHeight(scenarioRowHeight)
 	sheet.Text(at(1, 1), theme.Title, c.title()+": scenarios")
@@ -59,18 +58,21 @@ func (c *comparison) write(sheet, hidden *xlsx.Sheet, problem string) {
 		blocksRow, inputsRow = inputsRow, inputsRow+blockRows*len(c.shown)+2
 		bottom += 2
 		sheet.Text(at(inputsRow-1, 1), theme.Heading, "Inputs")
+		sheet.Text(at(runsRow, 1), theme.Link, fmt.Sprintf("The %d inputs are below", len(c.varied)))
+		sheet.Link(at(runsRow, 1), on(plainlayout.Scenarios, at(inputsRow, 1).String()))
 	}
-	s.writeInputs(at(inputsRow, baseCol+1).Span(len(c.varied), len(c.Scenarios)))
-	s.writeTracks()
+	inputs := at(inputsRow, baseCol+1).Span(len(c.varied), len(c.Scenarios))
+	s.writeInputs(inputs)
+	s.writeTracks(inputs)
 	s.variables = c.writeVariables(s.hidden)
 	for i := range c.shown {
 		heading, lines := s.writeBlock(blocksRow+1+i*blockRows, i)
 		bottom = max(bottom, s.writeChart(i, room, heading, lines))
 	}
-	sheet.HighlightAll(s.values, formatsBySize(s.values[0], strings.Clone)...)
-	sheet.HighlightAll(s.differences, formatsBySize(s.differences[0], signed)...)
+	sheet.HighlightAll(s.values, formatsBySize(s.values[0], false)...)
+	sheet.HighlightAll(s.differences, formatsBySize(s.differences[0], true)...)
 	s.writeStatus()
-	sheet.Freeze(runsRow, 0, at(inputsRow, baseCol+1))
+	sheet.Freeze(runsRow, 0, at(runsRow+1, baseCol+1))
 	sheet.Print(xlsx.Page{Landscape: true, OnePage: bottom <= 60, Area: at(1, 1).Span(bottom, s.chartsCol()+2)})
 }
 
@@ -108,18 +110,6 @@ func (s *scenariosSheet) writeInputs(inputs xlsx.Range) {
 	for i, name := range s.varied {
 		s.writeInput(name, inputs.At.Add(i, 0).Span(1, inputs.Cols))
 	}
-	var checks []parts.Check
-	for _, r := range s.runs[1:] {
-		fails := parts.Check{Wrong: "IF(" + r.runFails() + ",1,0)", Message: "With these entries a formula fails, as by dividing by 0, or because DT is too large."}
-		for _, check := range append(s.writeSettings(s.hidden, r, inputs), fails) {
-			check.Message = "Column " + cellref.ColumnName(r.col) + ": " + check.Message
-			checks = append(checks, check)
-		}
-		s.writeRecord(s.hidden, r)
-	}
-	wrong := working(parts.Status(s.hidden.Sheet, s.hidden.cols+1, checks, parts.Text{}).Abs())
-	s.hidden.cols += 2
-	s.warnings = append(s.warnings, parts.Case{When: wrong + `<>""`, Say: parts.LiveText(wrong, "")})
 }
 
 // writeInput writes one row: its name, the value on Setup, and each scenario's entry.
@@ -127,11 +117,12 @@ func (s *scenariosSheet) writeInput(name string, entries xlsx.Range) {
 	place := s.model.Place(name)
 	v, row, style := s.model.Vars[place.Slot], entries.At.Row, theme.Input
 	_, value, _ := s.model.Setting(name)
-	label := clipMiddle(name, 40)
+	label := message.ClipMiddle(name, 2*labelWidth)
 	if units := s.units(v); units != "" && len(label+units) < labelWidth {
 		label += " (" + units + ")"
 	}
-	s.sheet.Text(at(row, 1), xlsx.Style{Color: palette.Ink, Shrink: true}, label)
+	s.sheet.Text(at(row, 1), xlsx.Style{Color: palette.Ink, Wrap: true}, label)
+	s.sheet.Height(row, scenarioRowHeight*float64(linesOf(label, labelWidth+3)))
 	s.sheet.Formula(at(row, baseCol), lockedStyle, on(plainlayout.Setup, s.SetupCell(place).Abs()), xlsx.Number(value))
 	rule := dtValidation
 	switch {
@@ -143,7 +134,8 @@ func (s *scenariosSheet) writeInput(name string, entries xlsx.Range) {
 		wide := s.widest(name, v)
 		rule = parts.Validation(wide, entries.At, true, s.inputCheck(wide).Message)
 	}
-	if rule.AllowBlank = true; style.Unlocked {
+	rule.AllowBlank = true
+	if style.Unlocked {
 		s.sheet.Validate(entries, rule)
 	}
 	s.sheet.Put(xlsx.Region{Range: entries, Style: style, Value: func(_, col int) xlsx.Value {
@@ -154,22 +146,20 @@ func (s *scenariosSheet) writeInput(name string, entries xlsx.Range) {
 	}})
 }
 
-// writeTracks also warns of a run that does not end when the base does.
-func (s *scenariosSheet) writeTracks() {
+// writeTracks writes all the workings of each run but its outcomes.
+func (s *scenariosSheet) writeTracks(inputs xlsx.Range) {
 	longest := slices.MaxFunc(s.runs, func(a, b *run) int { return a.last - b.last })
 	steps := s.hidden.column("step", longest.last+1)
 	s.hidden.Put(xlsx.Region{Range: steps, Value: func(row, _ int) xlsx.Value { return xlsx.Int(row) }})
-	end := s.model.Clock.Time(s.last)
-	for i, r := range s.runs {
-		t := r.writeTrack(s.hidden, steps)
-		if s.tracks = append(s.tracks, t); i > 0 {
-			s.warnings = append(s.warnings, parts.Case{
-				When:  fmt.Sprintf("ABS(%s-%s)>%s/100", working(t.times.Last().Abs()), plainlayout.LastTimeName, r.Name(plain.DT)),
-				Holds: math.Abs(r.times[len(r.times)-1]-end) > r.model.Clock.DT/100,
-				Say: parts.Words(fmt.Sprintf("Column %s: with this DT its %s do not end when the base run does, so its outcomes are of another span. "+
-					"For a smaller DT, export the model again.", cellref.ColumnName(r.col), message.Count(r.last, "step"))),
-			})
-		}
+	for _, r := range s.runs {
+		s.tracks = append(s.tracks, r.writeTrack(s.hidden, steps))
+	}
+	for _, t := range s.tracks[1:] {
+		s.writeRecord(s.hidden, t.run)
+		warning := s.writeWarning(s.hidden, t, s.writeSettings(s.hidden, t.run, inputs))
+		s.warnings = append(s.warnings, parts.Case{
+			When: warning.Formula() + `<>""`, Holds: warning.Value != "", Say: parts.Words("See ").Then(t.title(), parts.Words(". "), warning),
+		})
 	}
 }
 
@@ -189,11 +179,12 @@ func (s *scenariosSheet) writeBlock(row, block int) (heading parts.Text, lines [
 	units := listed(1, clip(s.units(v), mostUnits))
 	s.sheet.Formula(picker.Add(0, 1), xlsx.Style{Size: 10, Italic: true, Color: palette.Muted, Indent: 1, Align: "left"}, units.Operand(), xlsx.Text(units.Value))
 
-	rows := make([][]outcome, len(outcomeNames))
+	rows := make([][]outcome, outcomeCount)
 	for i, t := range s.tracks {
 		line, outcomes := t.writeOutcomes(s.hidden, col, t.values[block])
 		line.Name, line.Color, line.Dash = label(plainlayout.Scenarios, t.nameCell(), t.scenario.Name), palette.Scenarios[i], xlsx.Dash(i%3)
-		if line.Width = 2.25; i == 0 { // a run that is nearly the same shows on both sides of it
+		line.Width = 2.25
+		if i == 0 { // a run that is nearly the same shows on both sides of it
 			line.Width = 1.25
 		}
 		lines = append(lines, line)
@@ -202,33 +193,43 @@ func (s *scenariosSheet) writeBlock(row, block int) (heading parts.Text, lines [
 		}
 	}
 	for i, outcomes := range rows {
-		s.writeOutcome(row+1+2*i, outcomeNames[i], outcomes)
+		s.writeOutcome(row+1+2*i, i, outcomes)
 	}
 	return listed(0, v.Name).Then(parts.First(
 		parts.Case{When: picker.Add(0, 1).Abs() + `=""`, Holds: units.Value == "", Say: parts.Words("")},
 		parts.Case{Say: parts.Words(" (").Then(parts.LiveText(picker.Add(0, 1).Abs(), units.Value), parts.Words(")"))})), lines
 }
 
+func (s *scenariosSheet) outcomeName(which int) string {
+	name := [outcomeCount]string{"Peak", "Time of the peak", "Final value", "Total over time"}[which]
+	switch units := clip(s.units(s.Columns[0]), 10); {
+	case units != "" && which == peakTimeOutcome:
+		return name + " (" + units + ")"
+	case units != "" && which == totalOutcome:
+		return name + " (× " + units + ")"
+	}
+	return name
+}
+
 // writeOutcome writes one for each run, and in the next row their differences from the base.
-func (s *scenariosSheet) writeOutcome(row int, name string, outcomes []outcome) {
+func (s *scenariosSheet) writeOutcome(row, which int, outcomes []outcome) {
 	style, small := xlsx.Style{Color: palette.Ink}, xlsx.Style{Size: 9, Color: palette.Muted, Rule: palette.Line, Indent: 1, Align: "left"}
-	s.sheet.Text(at(row, 1), style, name)
+	s.sheet.Text(at(row, 1), style, s.outcomeName(which))
 	s.sheet.Text(at(row+1, 1), small, "difference from the base")
 	s.sheet.Text(at(row+1, baseCol), small, "")
 
 	var values, differences []float64
 	for _, o := range outcomes {
 		difference := o.value - outcomes[0].value
-		if math.Abs(difference) <= sameEnough*math.Abs(outcomes[0].value) {
+		if math.Abs(difference) <= chart.SameEnough*math.Abs(outcomes[0].value) {
 			difference = 0
 		}
 		values, differences = append(values, o.value), append(differences, difference)
 	}
 	base, others := at(row, baseCol), at(row+1, baseCol+1).Span(1, len(s.Scenarios))
 	style.Align, style.Shrink, small.Align, small.Shrink, small.Indent = "center", true, "center", true, 0
-	if name == timeOfPeak {
-		finest := slices.MinFunc(s.runs, func(a, b *run) int { return cmp.Compare(a.model.Clock.DT, b.model.Clock.DT) })
-		style.Format, _ = finest.format([]*system.Var{finest.Columns[0]})
+	if which == peakTimeOutcome {
+		style.Format, _ = s.format(s.Columns[:1])
 		small.Format = signed(cmp.Or(style.Format, "General"))
 	} else {
 		style.Format, small.Format = formatFor(values), signed(formatFor(differences))
@@ -238,7 +239,7 @@ func (s *scenariosSheet) writeOutcome(row int, name string, outcomes []outcome) 
 		s.sheet.Formula(base.Add(0, i), style, o.formula, xlsx.Number(o.value))
 	}
 	s.sheet.Put(xlsx.Region{Range: others, Style: small, Numbers: differences[1:],
-		Formula: fmt.Sprintf("IF(ABS(%s-%s)<=%s*ABS(%[2]s),0,%[1]s-%[2]s)", base.Add(0, 1), base.FixCol(), expr.Format(sameEnough))})
+		Formula: fmt.Sprintf("IF(ABS(%s-%s)<=%s*ABS(%[2]s),0,%[1]s-%[2]s)", base.Add(0, 1), base.FixCol(), expr.Format(chart.SameEnough))})
 }
 
 // writeChart puts two abreast where there is room, and otherwise two on the first screen,
@@ -268,6 +269,6 @@ func (s *scenariosSheet) writeStatus() {
 	cases := slices.Insert(s.warnings, 1, parts.Case{When: warning.Formula() + `<>""`, Holds: warning.Value != "", Say: warning})
 	status := parts.First(append(cases, parts.Case{Say: parts.Words(advice)})...)
 	s.sheet.Formula(at(2, 1), theme.Subtitle, status.Operand(), xlsx.Text(status.Value))
-	s.sheet.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,10)<>"Change any"`, Color: palette.Red, Bold: true})
+	s.sheet.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: "A2<>" + xlsx.Quote(advice), Color: palette.Red, Bold: true})
 	s.sheet.Height(2, 16)
 }

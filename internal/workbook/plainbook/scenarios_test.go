@@ -131,16 +131,29 @@ func TestScenariosSaysWhatIsWrong(t *testing.T) {
 	const sheet = plainlayout.Scenarios
 	// The rows are DT, wait time, N, order and a point's x, from row 4.
 	checkShown(t, write(t, m, beside(m, settings{"DT": 0.125, "wait time": 2, "N": 4}, settings{"order": 3, "shared.x[1]": 6})), []shows{
-		{testkit.Edits{"Scenarios!D5": 9}, sheet, []string{"Column D: Wait time must be a number from 0.5 to 5."}},
-		{testkit.Edits{"Scenarios!C6": "four"}, sheet, []string{"Column C: N must be a number"}},
-		{testkit.Edits{"Scenarios!C6": -40}, sheet, []string{"Column C: With these entries a formula fails"}},
-		{testkit.Edits{"Scenarios!C4": 0.0625}, sheet, []string{"Column C: with this DT its 16 steps do not end when the base run does"}},
-		{testkit.Edits{"Scenarios!D7": nil}, sheet, []string{"Column D: Order must stay 3"}},
-		{testkit.Edits{"Scenarios!C8": 11}, sheet, []string{"Column C: Each point of the graph of shared"}},
+		{testkit.Edits{"Scenarios!D5": 9}, sheet, []string{"<b>. Wait time must be a number from 0.5 to 5."}},
+		{testkit.Edits{"Scenarios!C6": "four"}, sheet, []string{"See =1+1. N must be a number"}},
+		{testkit.Edits{"Scenarios!C6": -40}, sheet, []string{"See =1+1. With these entries a formula fails"}},
+		{testkit.Edits{"Scenarios!C4": 0.0625}, sheet, []string{"See =1+1. It does not end when the base run does. Its DT must divide the run into at most 16 steps"}},
+		{testkit.Edits{"Scenarios!D7": nil}, sheet, []string{"<b>. Order must stay 3"}},
+		{testkit.Edits{"Scenarios!C8": 11}, sheet, []string{"See =1+1. Each point of the graph of shared"}},
 		{testkit.Edits{"Scenarios!A10": "nothing"}, sheet, []string{"A10 names no variable"}},
 		{testkit.Edits{"wait_time": 9}, sheet, []string{"See Setup. Wait time must be"}},
 		{testkit.Edits{"Scenarios!C3": "Renamed"}, "Scenario1", []string{"Model, for Renamed"}},
 	})
+}
+
+func TestAScenarioIsJudgedUpToTheStopTime(t *testing.T) {
+	t.Parallel()
+	m := must(parse("m", fmt.Sprintf(lone, 10, "constants.k = 1\nstocks.s = 9\nflows.f = { from = 's', equation = 'k * s / (12 - TIME)' }")))
+	book := write(t, m, beside(m, settings{"DT": 0.5, "k": 2}))
+	checkShown(t, book, []shows{
+		{testkit.Edits{"Scenarios!C4": nil}, plainlayout.Scenarios, []string{"Change any yellow cell"}},
+		{testkit.Edits{"Scenarios!C5": 60}, plainlayout.Scenarios, []string{"See =1+1. DT may be too large: s swings"}},
+	})
+	if copies := must(recoveredScenarios(testkit.Edit(t, book, testkit.Edits{"Scenarios!C4": 0.7}))); copies[0].Model.Clock.Steps() != 14 {
+		t.Errorf("it is recovered with %s", copies[0].Model.Clock)
+	}
 }
 
 func TestScenariosFitOneScreen(t *testing.T) {

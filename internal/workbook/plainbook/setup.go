@@ -123,7 +123,7 @@ func (s *setupSheet) heading(row int, title string) {
 // label writes the name before a row of inputs.
 func (s *setupSheet) label(row int, name string) {
 	const widest = 44
-	s.sheet.Text(at(row, 1), xlsx.Style{Color: palette.Ink, Shrink: true}, clipMiddle(name, 52))
+	s.sheet.Text(at(row, 1), xlsx.Style{Color: palette.Ink, Shrink: true}, message.ClipMiddle(name, 52))
 	s.nameWidth, s.bottom = max(s.nameWidth, min(widest, parts.TextWidth(name)+1)), max(s.bottom, row)
 }
 

@@ -19,14 +19,6 @@ func clip(text string, most int) string {
 	return string(runes)
 }
 
-// clipMiddle is clip for a name, whose end may hold its subscripts.
-func clipMiddle(name string, most int) string {
-	if runes := []rune(name); len(runes) > most {
-		return string(runes[:most/2-1]) + "…" + string(runes[len(runes)-most/2:])
-	}
-	return name
-}
-
 // phrases joins those that are not empty.
 func phrases(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(text string) bool { return strings.TrimSpace(text) == "" }), " · ")

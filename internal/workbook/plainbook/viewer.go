@@ -145,7 +145,7 @@ func (p *picked) writeList(s *xlsx.Sheet, row int) int {
 		number, rest := line, line
 		rest.Color, rest.Indent = palette.Muted, 1
 		rest.Align, number.Align, number.Bold = "left", "right", true
-		s.Text(at(row, 1), line, clipMiddle(v.Name, 44))
+		s.Text(at(row, 1), line, message.ClipMiddle(v.Name, 44))
 		s.Text(at(row, 2), line, "")
 		value := p.Text(v.Slot)
 		s.Formula(at(row, 3), number, value.Operand(), xlsx.Text(value.Value))

@@ -50,8 +50,6 @@ type book struct {
 	listed []*system.Var
 	tells  map[int]bool // by slot; see telling
 	report *check.Report
-	// unstable has a warning for each scenario that is.
-	unstable []message.Text
 }
 
 // Write writes the workbook. It refuses one past the limits before anything is written.
@@ -71,11 +69,8 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	if b.report, err = check.Model(ctx, m, check.ForExport); err != nil {
 		return err
 	}
-	b.unstable = check.UnstableScenarios(ctx, o.Scenarios)
 	for _, warning := range b.warnings() {
-		if o.Warn != nil {
-			o.Warn(warning)
-		}
+		b.warn(warning)
 	}
 	if b.recording, err = b.record(); err != nil {
 		return err
@@ -128,6 +123,12 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	return file.Write(ctx, w)
 }
 
+func (b *book) warn(warning message.Text) {
+	if b.Warn != nil {
+		b.Warn(warning)
+	}
+}
+
 // checkLimits refuses a workbook that is too large.
 func (b *book) checkLimits() error {
 	cols := len(b.Columns)
@@ -158,6 +159,11 @@ func (b *book) checkLimits() error {
 		advice := message.New("the largest that fits is %s", message.Stop.Is(expr.Format(b.model.Clock.Time(max(last, 0)))))
 		if needsAllowLarge {
 			advice = message.New("%s, with %s", advice, message.AllowLarge)
+		}
+		for _, s := range b.Scenarios {
+			if dt := s.Model.Clock.DT; dt < b.model.Clock.DT {
+				return message.New("give the scenario %.60q a DT larger than %s; with DT as it is, %s", s.Name, expr.Brief(dt), advice)
+			}
 		}
 		// A larger DT had better not need AllowLarge either.
 		if dt := check.FittingDT(b.ctx, b.model, min(last, size.LastByCount())); !dt.IsZero() {

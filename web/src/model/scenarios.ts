@@ -10,8 +10,8 @@ export function scenariosPanel(state: ModelState, engine: Engine): HTMLElement {
   const keep = button("Keep this run", () => void change({ name: name.value, remove: false }));
   const list = div("stack");
   // A scenario may be why the choices give no model, and is then not listed.
-  const clear = button("Remove all", () => state.change({ scenarios: undefined }), "link");
-  const advice = hint("Move the constants, and keep the run to compare others with it. The workbook gets them all.");
+  const clear = button("Remove all", () => state.change({ scenarios: undefined, kept: undefined }), "link");
+  const advice = hint("Keep a run to compare others with it. All the runs share From, To and Method.");
   const panel = div(
     "group scenarios",
     div("name", el("h2", {}, "Scenarios"), clear),
@@ -24,7 +24,8 @@ export function scenariosPanel(state: ModelState, engine: Engine): HTMLElement {
     const { choices } = state.now;
     const { value: answer, error } = await resultOf(engine.run("Keep", { choices, ...request }));
     if (!answer) return state.set({ outcome: { error } });
-    state.change({ scenarios: answer.value.scenarios, ...(!request.remove && { set: undefined }) });
+    const { scenarios, kept, set, dt, seed } = answer.value;
+    state.change({ scenarios, kept, ...(!request.remove && { set, dt, seed }) });
     if (request.remove) name.focus();
     else name.value = "";
   }
@@ -32,7 +33,7 @@ export function scenariosPanel(state: ModelState, engine: Engine): HTMLElement {
     if (event.key === "Enter") keep.click();
   };
   state.watch(["model", "choices", "refusal"], ({ model, choices, refusal }) => {
-    clear.hidden = refusal === undefined || !choices.scenarios;
+    clear.hidden = refusal === undefined || !(choices.scenarios ?? choices.kept);
     panel.hidden = !model?.plain && clear.hidden;
     keep.disabled = refusal !== undefined;
   });
@@ -41,7 +42,6 @@ export function scenariosPanel(state: ModelState, engine: Engine): HTMLElement {
     const scenarios = model?.plain?.scenarios ?? [];
     if (listed === JSON.stringify(scenarios)) return;
     listed = JSON.stringify(scenarios);
-    advice.hidden = scenarios.length > 0;
     const rows = scenarios.map((scenario) => {
       const remove = button("Remove", () => void change({ name: scenario.name, remove: true }), "link");
       remove.ariaLabel = `Remove ${scenario.name}`;
