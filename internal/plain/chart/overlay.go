@@ -78,7 +78,7 @@ func candidates(ctx context.Context, m *plain.Model) (vars []*system.Var, err er
 }
 
 // contrast counts the ways in which any scenario differs from the base: its peak,
-// the time of that, and its last value. A stock that differs counts one more.
+// the time of that, and its last value. A difference of over 1% counts twice, and a stock that differs gets two more.
 func (o Overlay) contrast() (count int) {
 	features := func(curve []draft.Point) [3]float64 {
 		peak := slices.MaxFunc(curve, func(a, b draft.Point) int { return cmp.Compare(a.Y, b.Y) })
@@ -89,12 +89,15 @@ func (o Overlay) contrast() (count int) {
 		return -1
 	}
 	for i := range base {
-		if slices.ContainsFunc(o.Curves, func(curve []draft.Point) bool { return !scalar.EqualWithinRel(features(curve)[i], base[i], SameEnough) }) {
-			count++
+		for _, tolerance := range []float64{SameEnough, 0.01} {
+			differs := func(curve []draft.Point) bool { return !scalar.EqualWithinRel(features(curve)[i], base[i], tolerance) }
+			if slices.ContainsFunc(o.Curves, differs) {
+				count++
+			}
 		}
 	}
 	if count > 0 && o.Var.Kind == system.Stock {
-		count++
+		count += 2
 	}
 	return count
 }

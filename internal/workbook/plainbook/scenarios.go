@@ -25,7 +25,7 @@ const (
 	labelWidth        = 27
 	screenWidth       = 170
 	scenarioRowHeight = 14.25
-	// More inputs than this would push the first outcomes off the screen, and so come after them.
+	// More lines of inputs than this would push the first outcomes off the screen, and so come after them.
 	fewInputs = 9
 	blockRows = 10
 )
@@ -54,7 +54,11 @@ func (c *comparison) write(sheet, hidden *xlsx.Sheet, problem string) {
 
 	inputsRow, blocksRow := runsRow+1, runsRow+1+len(c.varied)
 	bottom := blocksRow + blockRows*len(c.shown)
-	if len(c.varied) > fewInputs {
+	inputLines := 0
+	for _, name := range c.varied {
+		inputLines += linesOfLabel(name)
+	}
+	if inputLines > fewInputs {
 		blocksRow, inputsRow = inputsRow, inputsRow+blockRows*len(c.shown)+2
 		bottom += 2
 		sheet.Text(at(inputsRow-1, 1), theme.Heading, "Inputs")
@@ -112,6 +116,8 @@ func (s *scenariosSheet) writeInputs(inputs xlsx.Range) {
 	}
 }
 
+func linesOfLabel(label string) int { return min(3, linesOf(label, labelWidth+3)) }
+
 // writeInput writes one row: its name, the value on Setup, and each scenario's entry.
 func (s *scenariosSheet) writeInput(name string, entries xlsx.Range) {
 	place := s.model.Place(name)
@@ -122,7 +128,7 @@ func (s *scenariosSheet) writeInput(name string, entries xlsx.Range) {
 		label += " (" + units + ")"
 	}
 	s.sheet.Text(at(row, 1), xlsx.Style{Color: palette.Ink, Wrap: true}, label)
-	s.sheet.Height(row, scenarioRowHeight*float64(linesOf(label, labelWidth+3)))
+	s.sheet.Height(row, scenarioRowHeight*float64(linesOfLabel(label)))
 	s.sheet.Formula(at(row, baseCol), lockedStyle, on(plainlayout.Setup, s.SetupCell(place).Abs()), xlsx.Number(value))
 	rule := dtValidation
 	switch {
