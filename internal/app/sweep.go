@@ -27,7 +27,8 @@ type SweepJob struct {
 func Sweep(ctx context.Context, a App, j SweepJob) error {
 	ending := j.Output.Extension()
 	if ending != "" && ending != "csv" && ending != "xlsx" && (ending != "png" || j.OverTime == "" && !j.IsStudy()) {
-		return message.Errorf("sweep does not write .%s files; end the name with .csv or .xlsx, or with .png for %s or %s", ending, message.OverTime, message.Uncertain)
+		return message.Errorf("sweep does not write .%s files; end the name with .csv or .xlsx, or with .png for %s or %s",
+			ending, message.OverTime, message.Uncertain)
 	}
 	if j.IsStudy() {
 		return a.study(ctx, j)
@@ -63,7 +64,8 @@ func (a App) study(ctx context.Context, j SweepJob) error {
 	ending := j.Output.Extension()
 	charts := map[string]int{"xlsx": 12, "png": 4}[ending] // of outcomes
 	if charts == 0 && j.OverTime != "" && (len(j.Variables) > 0 || j.BurnIn != nil) {
-		return message.Errorf("CSV with %s has no outcomes, so it takes no %s or %s; a workbook holds both", message.OverTime, message.Variable, message.BurnIn)
+		return message.Errorf("CSV with %s has no outcomes, so it takes no %s or %s; a workbook holds both",
+			message.OverTime, message.Variable, message.BurnIn)
 	}
 	study, err := sweep.NewStudy(ctx, a.request(j.Model), j.Options)
 	if err != nil {

@@ -141,7 +141,8 @@ func (j job) scenarioOf(p *request.Plain, run *runfile.PlainRun) (*plain.Model, 
 	case run.IsBase || !j.hasScenario:
 		return p.Model, nil
 	case len(p.Scenarios) != 1:
-		return nil, message.Errorf("%s: does not say which of the scenarios it is; give %s, and then only the one", run.Name, message.Scenario.Is(request.NoScenarios))
+		return nil, message.Errorf("%s: does not say which of the scenarios it is; give %s, and then only the one",
+			run.Name, message.Scenario.Is(request.NoScenarios))
 	}
 	run.Notes = append(run.Notes, message.New("It is compared with the scenario %.60q.", p.Scenarios[0].Name))
 	return p.Scenarios[0].Model, nil

@@ -131,7 +131,8 @@ func missedStop(c draft.Clock) []message.Text {
 	if math.Abs(last-c.Stop) <= c.DT/100 {
 		return nil
 	}
-	return []message.Text{message.New("steps of %s do not end at %s, so the last time is %s", expr.Brief(c.DT), expr.Format(c.Stop), expr.Brief(last))}
+	return []message.Text{message.New("steps of %s do not end at %s, so the last time is %s",
+		expr.Brief(c.DT), expr.Format(c.Stop), expr.Brief(last))}
 }
 
 // pastSliders notes the numbers that have been set past the ends of their sliders.

@@ -39,7 +39,8 @@ func (p *Plan) Method() string {
 	case p.HasPercentiles():
 		middle, band = "median", ", and its bar holds 90% of them. In the table, low and high are the 95% confidence interval of the mean."
 	}
-	return text + fmt.Sprintf("Each %s is the %s of %s runs, with seeds %d to %d%s", item, middle, message.Number(p.runs), p.seed, p.seed+p.runs-1, band)
+	return text + fmt.Sprintf("Each %s is the %s of %s runs, with seeds %d to %d%s",
+		item, middle, message.Number(p.runs), p.seed, p.seed+p.runs-1, band)
 }
 
 // when says which times the measures are of, and ends with a space.

@@ -33,7 +33,8 @@ func fewRuns(runs int) []message.Text {
 	if runs >= enough {
 		return nil
 	}
-	return []message.Text{message.New("with only %d runs the 5th and 95th percentiles are rough; use %s or more", runs, message.Runs.Is(strconv.Itoa(enough)))}
+	return []message.Text{message.New("with only %d runs the 5th and 95th percentiles are rough; use %s or more",
+		runs, message.Runs.Is(strconv.Itoa(enough)))}
 }
 
 // percentiles sorts a sample. It goes between two runs as a spreadsheet's PERCENTILE does.

@@ -41,7 +41,8 @@ type Study struct {
 // NewStudy checks a study before any run.
 func NewStudy(ctx context.Context, asked request.Request, o Options) (*Study, error) {
 	if len(o.Vary) > 0 {
-		return nil, message.Errorf("%s and %s are two kinds of sweep; use one, and %s for a constant that is known", message.Vary, message.Uncertain, message.Set)
+		return nil, message.Errorf("%s and %s are two kinds of sweep; use one, and %s for a constant that is known",
+			message.Vary, message.Uncertain, message.Set)
 	}
 	o.Percentiles = false // a study has them anyway
 	p := &Plan{options: o, runs: *cmp.Or(o.Runs, new(DefaultStudyRuns))}
@@ -100,13 +101,15 @@ func (s *Study) addInput(text string) error {
 		}
 		if percent := 100 * d.cutOff(); percent >= 0.05 {
 			d.words += fmt.Sprintf(", less the %.1f%% that is not %s", percent, allowed.Allowed())
-			s.plan.Notes = append(s.plan.Notes, message.New("%s must be %s, so %.1f%% of its distribution is cut off", name, allowed.Allowed(), percent))
+			s.plan.Notes = append(s.plan.Notes, message.New("%s must be %s, so %.1f%% of its distribution is cut off",
+				name, allowed.Allowed(), percent))
 		}
 	}
 	for _, share := range []float64{0.001, 0.25, 0.75, 0.999} {
 		other, err := m.With(name, d.sampler()(share))
 		if err == nil && (other.Clock.Start != m.Clock.Start || other.Clock.Stop != m.Clock.Stop || other.Clock.DT != m.Clock.DT) {
-			return message.Errorf("%s moves the clock, and all the runs need the same times; choose them with %s, %s and %s", name, message.Start, message.Stop, message.DT)
+			return message.Errorf("%s moves the clock, and all the runs need the same times; choose them with %s, %s and %s",
+				name, message.Start, message.Stop, message.DT)
 		}
 	}
 	s.distributions = append(s.distributions, d)

@@ -186,7 +186,8 @@ func (p *plainModel) scenarioCharts(plan []chart.Chart, pick string) (charts []C
 				all = append(all, overlay(p.Vars[slot]))
 			}
 		}
-		if chart.SortByContrast(all); len(all) > 0 {
+		chart.SortByContrast(all)
+		if len(all) > 0 {
 			p.first.contrasted = all[0].Var.Name
 		}
 	}

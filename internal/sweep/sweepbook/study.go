@@ -111,7 +111,8 @@ func (b studyBook) bandsSheet(s *xlsx.Sheet) {
 		for _, e := range b.Bands[i] {
 			numbers = append(numbers, e.Numbers()...)
 		}
-		s.Put(xlsx.Region{Range: xlsx.Ref{Row: 2, Col: 1 + len(names)}.Span(rows, len(statistics)), Style: numberStyle(numberFormat(numbers)), Numbers: numbers})
+		s.Put(xlsx.Region{Range: xlsx.Ref{Row: 2, Col: 1 + len(names)}.Span(rows, len(statistics)), Style: numberStyle(numberFormat(numbers)),
+			Numbers: numbers})
 		for _, name := range statistics {
 			names = append(names, v.Name+" "+name)
 		}
@@ -126,7 +127,8 @@ func (b studyBook) runsSheet(s *xlsx.Sheet) {
 		names = append(names, name)
 		return xlsx.Ref{Row: 2, Col: len(names)}.Span(rows, 1)
 	}
-	s.Put(xlsx.Region{Range: xlsx.Ref{Row: 2, Col: 1}.Span(rows, 1), Style: keyStyle(""), Value: func(run, _ int) xlsx.Value { return xlsx.Int(run + 1) }})
+	s.Put(xlsx.Region{Range: xlsx.Ref{Row: 2, Col: 1}.Span(rows, 1), Style: keyStyle(""),
+		Value: func(run, _ int) xlsx.Value { return xlsx.Int(run + 1) }})
 	for i, name := range b.ValueNames() {
 		style := numberStyle("")
 		if i < len(b.Inputs) { // General would drop digits that are needed to repeat the run
@@ -144,12 +146,13 @@ func (b studyBook) runsSheet(s *xlsx.Sheet) {
 		}})
 	}
 	if slices.ContainsFunc(b.Failures, func(err error) bool { return err != nil }) {
-		s.Put(xlsx.Region{Range: next("why it failed"), Style: xlsx.Style{Color: palette.Red, Indent: 1, Align: "left"}, Value: func(run, _ int) xlsx.Value {
-			if err := b.Failures[run]; err != nil {
-				return xlsx.Text(err.Error())
-			}
-			return xlsx.Value{}
-		}})
+		s.Put(xlsx.Region{Range: next("why it failed"), Style: xlsx.Style{Color: palette.Red, Indent: 1, Align: "left"},
+			Value: func(run, _ int) xlsx.Value {
+				if err := b.Failures[run]; err != nil {
+					return xlsx.Text(err.Error())
+				}
+				return xlsx.Value{}
+			}})
 	}
 	headerRow(s, names, 1, rows)
 	for i := range b.Inputs {

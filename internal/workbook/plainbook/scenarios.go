@@ -8,13 +8,10 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
-	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
-	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
-	"github.com/lifesheet/lifesheet/internal/system"
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
@@ -106,52 +103,6 @@ func (s *scenariosSheet) writeNames() (room float64) {
 	return room
 }
 
-func (s *scenariosSheet) writeInputs(inputs xlsx.Range) {
-	s.sheet.Name(s.Spare(plainlayout.ScenarioInputs), inputs)
-	keys := s.hidden.column("input", len(s.varied))
-	s.hidden.Put(xlsx.Region{Range: keys, Value: func(row, _ int) xlsx.Value { return xlsx.Text(s.varied[row]) }})
-	s.hidden.Name(s.Spare(plainlayout.ScenarioKeys), keys)
-	for i, name := range s.varied {
-		s.writeInput(name, inputs.At.Add(i, 0).Span(1, inputs.Cols))
-	}
-}
-
-func linesOfLabel(label string) int { return min(3, linesOf(label, labelWidth+3)) }
-
-// writeInput writes one row: its name, the value on Setup, and each scenario's entry.
-func (s *scenariosSheet) writeInput(name string, entries xlsx.Range) {
-	place := s.model.Place(name)
-	v, row, style := s.model.Vars[place.Slot], entries.At.Row, theme.Input
-	_, value, _ := s.model.Setting(name)
-	label := message.ClipMiddle(name, 2*labelWidth)
-	if units := s.units(v); units != "" && len(label+units) < labelWidth {
-		label += " (" + units + ")"
-	}
-	s.sheet.Text(at(row, 1), xlsx.Style{Color: palette.Ink, Wrap: true}, label)
-	s.sheet.Height(row, scenarioRowHeight*float64(linesOfLabel(label)))
-	s.sheet.Formula(at(row, baseCol), lockedStyle, on(plainlayout.Setup, s.SetupCell(place).Abs()), xlsx.Number(value))
-	rule := dtValidation
-	switch {
-	case s.model.Details[v.Slot].Fixed:
-		style = lockedStyle
-	case v.Kind == system.Table:
-		rule = xlsx.Validation{Type: "decimal", From: "-1E+300", To: "1E+300", Title: name, Message: "Type a number, or clear the cell."}
-	case v.Slot != plain.DT:
-		wide := s.widest(name, v)
-		rule = parts.Validation(wide, entries.At, true, s.inputCheck(wide).Message)
-	}
-	rule.AllowBlank = true
-	if style.Unlocked {
-		s.sheet.Validate(entries, rule)
-	}
-	s.sheet.Put(xlsx.Region{Range: entries, Style: style, Value: func(_, col int) xlsx.Value {
-		if x, isSet := s.Scenarios[col].Settings[name]; isSet {
-			return xlsx.Number(x)
-		}
-		return xlsx.Value{}
-	}})
-}
-
 // writeTracks writes all the workings of each run but its outcomes.
 func (s *scenariosSheet) writeTracks(inputs xlsx.Range) {
 	longest := slices.MaxFunc(s.runs, func(a, b *run) int { return a.last - b.last })
@@ -177,13 +128,15 @@ func (s *scenariosSheet) writeBlock(row, block int) (heading parts.Text, lines [
 	s.sheet.Validate(picker.Span(1, 1), xlsx.Validation{
 		Type: "list", From: s.Spare(plainlayout.ScenarioVariables), Title: "Variable", Message: "Pick a variable from the list."})
 	col := s.writePick(s.hidden, s.variables, picker, v)
-	s.warnings = append(s.warnings, parts.Case{When: working(col.Abs()) + "=0", Say: parts.Words(picker.String() + " names no variable that changes. Pick one from its list.")})
+	s.warnings = append(s.warnings, parts.Case{When: working(col.Abs()) + "=0",
+		Say: parts.Words(picker.String() + " names no variable that changes. Pick one from its list.")})
 	listed := func(right int, value string) parts.Text {
 		list := parts.Indexable(s.variables.At.Add(0, right).Span(s.variables.Rows, 1))
 		return parts.Live(fmt.Sprintf("INDEX(%s,MAX(1,%s-1))", working(list.Abs()), working(col.Abs())), value)
 	}
 	units := listed(1, clip(s.units(v), mostUnits))
-	s.sheet.Formula(picker.Add(0, 1), xlsx.Style{Size: 10, Italic: true, Color: palette.Muted, Indent: 1, Align: "left"}, units.Operand(), xlsx.Text(units.Value))
+	s.sheet.Formula(picker.Add(0, 1), xlsx.Style{Size: 10, Italic: true, Color: palette.Muted, Indent: 1, Align: "left"}, units.Operand(),
+		xlsx.Text(units.Value))
 
 	rows := make([][]outcome, outcomeCount)
 	for i, t := range s.tracks {
