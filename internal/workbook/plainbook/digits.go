@@ -99,8 +99,8 @@ func formatsBySize(first xlsx.Range, withSigns bool) (rules []xlsx.Highlight) {
 		if withSigns {
 			f.format = signed(f.format)
 		}
-		rules = append(rules, xlsx.Highlight{When: fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))>=%s",
-			first.Spell(xlsx.Ref.FixCol), expr.Format(f.from)), Format: f.format})
+		when := fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))>=%s", first.Spell(xlsx.Ref.FixCol), expr.Format(f.from))
+		rules = append(rules, xlsx.Highlight{When: when, Format: f.format})
 	}
 	return rules
 }

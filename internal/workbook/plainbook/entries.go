@@ -121,8 +121,8 @@ func (c *comparison) writeGraph(w *workings, r *run, table *system.Var, formulas
 	if n > 1 && g.Kind != draft.Discrete {
 		writeSlopes(w.Sheet, g, x.At.Span(n, 2), names.Slope)
 	}
-	w.Put(xlsx.Region{Range: falls.At.Add(1, 0).Span(n-1, 1), Formula: fmt.Sprintf("IF(%s<%s,1,0)",
-		x.At.Add(1, 0), x.At), Numbers: make([]float64, n)})
+	w.Put(xlsx.Region{Range: falls.At.Add(1, 0).Span(n-1, 1), Numbers: make([]float64, n),
+		Formula: fmt.Sprintf("IF(%s<%s,1,0)", x.At.Add(1, 0), x.At)})
 	return parts.Check{
 		Wrong:   fmt.Sprintf("IF(AND(COUNT(%s)=%d,SUM(%s)=0),0,1)", x.At.Span(n, 2).Abs(), 2*n, falls.Abs()),
 		Message: pointsAdvice(r.model.Vars[r.model.Details[table.Slot].Owner]),

@@ -78,8 +78,8 @@ func (t track) filled(values []float64) []float64 {
 
 func (t track) writeColumn(w *workings, heading, col string, values []float64) xlsx.Range {
 	cells := w.column(heading, t.last+1)
-	w.Put(xlsx.Region{Range: cells, Numbers: t.filled(values), Formula: fmt.Sprintf("INDEX(%s,MIN(%s,%s)+1,%s)",
-		t.TableName, t.steps.At, t.end.Abs(), col)})
+	w.Put(xlsx.Region{Range: cells, Numbers: t.filled(values),
+		Formula: fmt.Sprintf("INDEX(%s,MIN(%s,%s)+1,%s)", t.TableName, t.steps.At, t.end.Abs(), col)})
 	return cells
 }
 

@@ -234,8 +234,8 @@ func (b *book) inputCheck(v *system.Var) parts.Check {
 	name, value := message.Capitalize(clip(v.Name, 120)), expr.Format(v.Values[0])
 	if b.model.Details[v.Slot].Fixed {
 		return parts.Check{
-			Wrong: fmt.Sprintf("IF(%s=%s,0,1)", b.Name(v.Slot),
-				value), Message: name + " must stay " + value + "; export the model again to change it.",
+			Wrong:   fmt.Sprintf("IF(%s=%s,0,1)", b.Name(v.Slot), value),
+			Message: name + " must stay " + value + "; export the model again to change it.",
 		}
 	}
 	return parts.Check{Wrong: parts.WrongEntries(v, b.Name(v.Slot), 1, false), Message: name + " must be " + v.Allowed() + "."}
