@@ -42,6 +42,7 @@ for (const [size, [width, height]] of Object.entries(windows)) {
       await check("plain", "first run");
       await v.page.getByLabel("Name of the run").fill("Long illness");
       await v.button("Keep this run").click();
+      await v.holds(v.slider("duration"), "5");
       await v.slider("contacts").fill("4");
       await check("scenarios", "Infected, by scenario");
       await v.button("Remove Long illness").click();

@@ -25,7 +25,8 @@ export function scenariosPanel(state: ModelState, engine: Engine): HTMLElement {
     const { value: answer, error } = await resultOf(engine.run("Keep", { choices, ...request }));
     if (!answer) return state.set({ outcome: { error } });
     const { scenarios, kept, set, dt, seed } = answer.value;
-    state.change({ scenarios, kept, ...(!request.remove && { set, dt, seed }) });
+    const movedSince = state.now.choices !== choices;
+    state.change({ scenarios, kept, ...(!movedSince && { set, dt, seed }) });
     if (request.remove) name.focus();
     else name.value = "";
   }
