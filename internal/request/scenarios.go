@@ -39,6 +39,7 @@ func (r Request) chooseScenarios(m *plain.Model) ([]plain.Scenario, error) {
 	for _, text := range r.Scenarios {
 		if text == NoScenarios {
 			written = nil
+			clear(given)
 			continue
 		}
 		s, err := r.readScenario(text, m)

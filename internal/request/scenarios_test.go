@@ -58,6 +58,7 @@ func TestScenariosAsTheyAreTyped(t *testing.T) {
 		"none|Blank:":              "Blank {}",
 		"A: k=1|A: k=2":            `two scenarios are named "A"; give each a name of its own`,
 		"a:|b:|c:|d:|e:|f:":        "7 scenarios are too many; the limit is 6, with any that the model has",
+		"A: k=1|none|A: k=2":       "A {k=2}",
 		"A: k=10":                  `the scenario "A": k must be a number from 0 to 9, not 10`,
 		"A: k=1; K=2":              `the scenario "A": k is set twice; set it once`,
 		"A: DT=0":                  `the scenario "A": DT must be more than 0, not 0`,

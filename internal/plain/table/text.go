@@ -34,8 +34,10 @@ func (t Table) Text(ctx context.Context, w io.Writer, brief bool, terms message.
 	}
 	used := max(8, len(clock.Brief(clock.Time(1))), len(clock.Brief(clock.Time(clock.Steps()-1))))
 	widths, runs, nameWidth := []int{used}, m.Beside(t.Scenarios), 0
-	for i := 0; i < len(runs) && t.Scenarios != nil; i++ {
-		nameWidth = max(nameWidth, len(ScenarioColumn), min(utf8.RuneCountInString(runs[i].Name), 22))
+	if t.Scenarios != nil {
+		for _, run := range runs {
+			nameWidth = max(nameWidth, len(ScenarioColumn), min(utf8.RuneCountInString(run.Name), 22))
+		}
 	}
 	used += nameWidth
 	for _, v := range vars {
