@@ -84,6 +84,13 @@ func TestUnstableOnlyIfASmallerDTCuresIt(t *testing.T) {
 	expect(t, fed(t, "stop = 40", "1 / (TIME - 5)"), Fails, "f fails at time 5")
 }
 
+// x is 1, -0.6, 0.36 and so on, and with half the DT 1, 0.04, 0.0016.
+func TestASwingThatDiesAwayGetsAdviceOnDT(t *testing.T) {
+	m := fed(t, "stop = 40", "-1.6 * x")
+	expect(t, m, Unstable, "")
+	expect(t, m, DT, "moves x by 64% of its size")
+}
+
 // With Euler's method, x' = x gives (1 + DT)^(1/DT) at time 1.
 func TestHalvingDTMovesGrowthAsItsClosedFormDoes(t *testing.T) {
 	final := func(dt float64) float64 { return math.Pow(1+dt, 1/dt) }
