@@ -188,6 +188,13 @@ func Model(ctx context.Context, m *plain.Model, effort Effort) (*Report, error) 
 	return &c.Report, ctx.Err()
 }
 
+// Stability is Model for that one check alone.
+func Stability(ctx context.Context, m *plain.Model, effort Effort) (*Report, error) {
+	c := newChecker(ctx, m, effort)
+	c.stability()
+	return &c.Report, ctx.Err()
+}
+
 // Instability gives only the message of an Unstable finding, or nothing. Of a
 // large run it tests only the first part, since the whole would double the wait.
 func Instability(ctx context.Context, m *plain.Model) message.Text {

@@ -80,7 +80,7 @@ func (b *book) copyFor(c plainlayout.Copy) (own *book, err error) {
 	if len(own.Columns) > xlsx.MaxCols {
 		return nil, fmt.Errorf("its sheet would need %d columns, and Excel has %d", len(own.Columns), xlsx.MaxCols)
 	}
-	if own.report, err = check.Model(b.ctx, c.Model, check.ForExport); err != nil {
+	if own.report, err = check.Stability(b.ctx, c.Model, check.ForExport); err != nil {
 		return nil, err
 	}
 	if !own.report.Instability.IsZero() {
