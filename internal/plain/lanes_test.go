@@ -6,25 +6,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/plaintest"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
-
-func modelOf(t testing.TB, text string) *plain.Model {
-	t.Helper()
-	d, err := modelfile.ReadPlain("m", text, false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(d)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
 
 // holdToSingleRuns gives how many of the runs failed or needed other equations, or -1 if the model has no lanes.
 func holdToSingleRuns(t *testing.T, m *plain.Model, slots []int, values [][]float64) (failures int) {
@@ -78,7 +65,7 @@ func holdToSingleRuns(t *testing.T, m *plain.Model, slots []int, values [][]floa
 func TestLanesEqualSingleRuns(t *testing.T) {
 	held := 0
 	for seed := range uint64(150) {
-		m, random := modelOf(t, plaintest.Source(seed, false)), rand.New(rand.NewPCG(seed, 2))
+		m, random := modeltest.Plain(t, plaintest.Source(seed, false)), rand.New(rand.NewPCG(seed, 2))
 		var slots []int
 		var values [][]float64
 		for _, v := range m.Of(system.Constant) {
@@ -114,7 +101,7 @@ func TestLanesMissNoFailure(t *testing.T) {
 		"[auxiliaries]\n" + `last = "1 / (TIME - 2 * k)"` + "\n[stocks]\ns = 0\n[flows]\n" + `f = { to = "s", equation = "last" }`,
 		"[stocks]\n" + `s = { initial = "ABS(k - 2) - 0.1", non_negative = true }`,
 	} {
-		m := modelOf(t, "format = 2\ntime = { stop = 4, dt = 1 }\n[constants]\nk = 0.7\n"+body)
+		m := modeltest.Plain(t, "format = 2\ntime = { stop = 4, dt = 1 }\n[constants]\nk = 0.7\n"+body)
 		if got := holdToSingleRuns(t, m, []int{m.Named("k").Slot}, [][]float64{{1.3, 2, 2.7}}); got != 1 {
 			t.Errorf("%d runs fail, and one should, in:\n%s", got, body)
 		}
@@ -123,7 +110,7 @@ func TestLanesMissNoFailure(t *testing.T) {
 
 func TestLanesGiveUpOnlyTheRunsThatNeedOtherEquations(t *testing.T) {
 	for equation, want := range map[string]int{"DELAY(k * TIME, k)": 1, "SMTHN(TIME, 9, 1 + k)": 4} {
-		m := modelOf(t, "format = 2\ntime = { stop = 12, dt = 1 }\nconstants.k = 2\nauxiliaries.x = '"+equation+"'")
+		m := modeltest.Plain(t, "format = 2\ntime = { stop = 12, dt = 1 }\nconstants.k = 2\nauxiliaries.x = '"+equation+"'")
 		if got := holdToSingleRuns(t, m, []int{m.Named("k").Slot}, [][]float64{{0.2, 2, 2.1, 5, 9, 30}}); got != want {
 			t.Errorf("%s gives up %d runs, want %d", equation, got, want)
 		}
@@ -132,7 +119,7 @@ func TestLanesGiveUpOnlyTheRunsThatNeedOtherEquations(t *testing.T) {
 
 func BenchmarkLanes(b *testing.B) {
 	text, _ := builtin.Text("sir")
-	m := modelOf(b, text)
+	m := modeltest.Plain(b, text)
 	lanes := m.NewLanes([]int{m.Named("contacts").Slot})
 	values := [][]float64{slices.Repeat([]float64{6}, lanes.Most)}
 	for b.Loop() {

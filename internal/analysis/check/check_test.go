@@ -6,29 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/plain"
 )
-
-func parse(t *testing.T, text string) *plain.Model {
-	t.Helper()
-	d, err := modelfile.ReadPlain("m", text, false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(d)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
 
 // fed has one stock x, which starts at 1, with a clock and an inflow.
 func fed(t *testing.T, clock, inflow string, more ...string) *plain.Model {
 	t.Helper()
 	const text = "format = 2\ntime = { %s }\nstocks.x = 1\nflows.f = { to = 'x', equation = '%s' }\n%s"
-	return parse(t, fmt.Sprintf(text, clock, inflow, strings.Join(more, "\n")))
+	return modeltest.Plain(t, fmt.Sprintf(text, clock, inflow, strings.Join(more, "\n")))
 }
 
 func report(t *testing.T, m *plain.Model, effort Effort) *Report {
@@ -148,12 +135,12 @@ func TestASignThatTheRunContradicts(t *testing.T) {
 	<stock name="water" x="100" y="100"/><flow name="drain" x="200" y="100"/><aux name="lag" x="260" y="200"/>
 	<connector polarity="+"><from>water</from><to>drain</to></connector>
 	<connector polarity="%s"><from>lag</from><to>drain</to></connector></view></views></model></xmile>`
-	expect(t, parse(t, fmt.Sprintf(tank, "+")), Sign, "the arrow from lag to drain is marked +, but in this run more lag gives less drain")
-	expect(t, parse(t, fmt.Sprintf(tank, "-")), Sign, "")
+	expect(t, modeltest.Plain(t, fmt.Sprintf(tank, "+")), Sign, "the arrow from lag to drain is marked +, but in this run more lag gives less drain")
+	expect(t, modeltest.Plain(t, fmt.Sprintf(tank, "-")), Sign, "")
 }
 
 func TestWhatFollowsFromWrongUnitsIsNoFinding(t *testing.T) {
-	r := report(t, parse(t, "format = 2\ntime = { stop = 9, units = 'days' }\nconstants.lag = { value = 24, units = 'days' }\n"+
+	r := report(t, modeltest.Plain(t, "format = 2\ntime = { stop = 9, units = 'days' }\nconstants.lag = { value = 24, units = 'days' }\n"+
 		"stocks.x = { initial = 1, units = 'kg' }\n[flows.f]\nfrom = 'x'\nequation = 'x * lag'"), Thorough)
 	if len(r.Findings) != 1 || r.Findings[0].Kind != Units || r.Findings[0].Line != 7 || r.Instability.IsZero() {
 		t.Errorf("got %+v", r)
@@ -170,7 +157,7 @@ func TestWhatDoesNotFitIsSaidToBeLeftOut(t *testing.T) {
 func TestTheBuiltinModelsHaveNoErrors(t *testing.T) {
 	for _, name := range builtin.PlainNames() {
 		text, _ := builtin.Text(name)
-		if r := report(t, parse(t, text), ForExport); !strings.HasPrefix(r.Summary(), "no errors") || r.Skipped != nil {
+		if r := report(t, modeltest.Plain(t, text), ForExport); !strings.HasPrefix(r.Summary(), "no errors") || r.Skipped != nil {
 			t.Errorf("%s: %v, and skipped %v", name, r.Findings, r.Skipped)
 		}
 	}

@@ -10,14 +10,14 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/analysis/loops"
 	"github.com/lifesheet/lifesheet/internal/diagram"
-	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/plain"
 )
 
 // pond's harvest rises with the fish at first, and then falls.
 func pond(t *testing.T, stop int, report string) *plain.Model {
 	t.Helper()
-	file, err := toml.Parse("pond.toml", fmt.Sprintf(`format = 2
+	return modeltest.Plain(t, fmt.Sprintf(`format = 2
 name = "pond"
 time = { start = 0, stop = %d, dt = 1 }
 constants = { life = 8 }
@@ -27,14 +27,6 @@ flows.births = { to = "fish", equation = "fish / 4" }
 flows.deaths = { from = "fish", equation = "fish / life" }
 flows.theft = { from = "fish", equation = "fish / 1000" }
 flows.harvest = { from = "fish", equation = "MAX(0, 1 - ABS(fish - 12) / 8)" }`, stop, report))
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(file.Plain)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
 }
 
 func TestMarksOfARun(t *testing.T) {

@@ -6,24 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
-
-func build(t *testing.T, text string) *plain.Model {
-	t.Helper()
-	d, err := modelfile.ReadPlain("m", text, false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(d)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
 
 func mistakes(t *testing.T, m *plain.Model) string {
 	t.Helper()
@@ -136,7 +123,7 @@ func TestOneMistakeGivesOneMessage(t *testing.T) {
 		{"initial = 10", `initial = "wage"`, "the initial value of Staff gives $/people/month, and should give people"},
 		{`4, units = "months"`, `4, units = "years"`, "leaving is in people/month, but the rest of the model needs people/year"},
 	} {
-		got := mistakes(t, build(t, strings.Replace(firm, c.old, c.edited, 1)))
+		got := mistakes(t, modeltest.Plain(t, strings.Replace(firm, c.old, c.edited, 1)))
 		if !strings.HasPrefix(got, c.want) || strings.Contains(got, "\n") || c.want == "" && got != "" {
 			t.Errorf("with %s:\ngot  %s\nwant %s", c.edited, got, c.want)
 		}
@@ -145,7 +132,7 @@ func TestOneMistakeGivesOneMessage(t *testing.T) {
 
 func TestAWrongUnitOfTimeIsOneMistake(t *testing.T) {
 	text, _ := builtin.Text("sir")
-	got := mistakes(t, build(t, strings.Replace(text, `units = "days"`, `units = "weeks"`, 1)))
+	got := mistakes(t, modeltest.Plain(t, strings.Replace(text, `units = "days"`, `units = "weeks"`, 1)))
 	if want := "time is in weeks, but the flows need days; change the unit of time"; got != want {
 		t.Error(got)
 	}
@@ -159,7 +146,7 @@ func TestVensimsFunctions(t *testing.T) {
 	} {
 		text := fmt.Sprintf("{UTF-8}\nD: a1, a2 ~~|\nx = 1 ~ Car ~|\nt = 1 ~ Day ~|\na[D] = 1 ~ Day ~|\ntable((0,0),(9,9)) ~ Car ~|\n"+
 			"y = %s ~ Car ~|\nINITIAL TIME = 0 ~ Day ~|\nFINAL TIME = 1 ~ Day ~|\nTIME STEP = 1 ~ Day ~|\nSAVEPER = 1 ~ Day ~|\n", equation)
-		if got := mistakes(t, build(t, text)); (got == "") != fits {
+		if got := mistakes(t, modeltest.Plain(t, text)); (got == "") != fits {
 			t.Errorf("%s: got %q", equation, got)
 		}
 	}
@@ -170,7 +157,7 @@ func TestMissingUnitsAreNeverAMistake(t *testing.T) {
 	for _, name := range builtin.PlainNames() {
 		text, _ := builtin.Text(name)
 		for round := range 20 {
-			m := build(t, text)
+			m := modeltest.Plain(t, text)
 			for _, def := range m.Draft.Defs {
 				if random.IntN(20) < round {
 					def.Units = ""
@@ -183,7 +170,7 @@ func TestMissingUnitsAreNeverAMistake(t *testing.T) {
 	}
 	const bare = "format = 2\ntime = { stop = 2, units = 'days' }\nconstants.k = { value = 1, units = 'm' }\n" +
 		"stocks.x = 1\nflows.f = { to = 'x', equation = 'x * SIN(TIME)' }"
-	if got := mistakes(t, build(t, bare)); got != "" {
+	if got := mistakes(t, modeltest.Plain(t, bare)); got != "" {
 		t.Error(got)
 	}
 }

@@ -10,8 +10,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/curves"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/input"
-	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 )
 
 // The tank loses 0.3 of its water in each step: 100, 70, 49, 34.3, 24.01, 16.807.
@@ -25,14 +24,7 @@ flows.drain = { from = "water", equation = "rate * water" }
 
 func judge(t *testing.T, source, table string) *curves.Judgment {
 	t.Helper()
-	file, err := toml.Parse("tank.toml", source)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(file.Plain)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := modeltest.Plain(t, source)
 	runs, err := runfile.ReadPlain(t.Context(), m, &input.File{Name: "f", Text: strings.ReplaceAll(table, " ", "\n")})
 	if err != nil {
 		t.Fatal(err)

@@ -8,8 +8,8 @@ import (
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
-	"github.com/lifesheet/lifesheet/internal/plain"
 )
 
 // readBoards gives the runs of Life in a text as size, boards by time and constants, or the error.
@@ -88,14 +88,7 @@ flows.drain = { from = "Hot water", equation = "rate * Hot_water" }
 // readPlain gives the runs of the tank in a text as name, times and series, or the error.
 func readPlain(t *testing.T, text string) string {
 	t.Helper()
-	file, err := toml.Parse("tank.toml", tank)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(file.Plain)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := modeltest.Plain(t, tank)
 	runs, err := runfile.ReadPlain(t.Context(), m, &input.File{Name: "f", Text: text})
 	if err != nil {
 		return err.Error()

@@ -5,22 +5,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 func build(t *testing.T, text string) *plain.Model {
 	t.Helper()
-	file, err := toml.Parse("m", "format = 2\ntime = { stop = 1000, dt = 1 }\n"+text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(file.Plain)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return modeltest.Plain(t, "format = 2\ntime = { stop = 1000, dt = 1 }\n"+text)
 }
 
 func TestUnitsAndSizesGetTheirOwnCharts(t *testing.T) {

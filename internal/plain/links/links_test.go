@@ -9,22 +9,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/graph/topo"
 
-	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/plain/links"
 )
 
 func graphOf(t *testing.T, text string) *links.Graph {
 	t.Helper()
-	file, err := modelfile.Read("m", text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(file.Plain)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := modeltest.Plain(t, text)
 	return links.New(m.Scalars)
 }
 

@@ -6,24 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
-	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/plain/plaintest"
 )
-
-func build(t *testing.T, source string) *plain.Model {
-	t.Helper()
-	file, err := modelfile.Read("m.toml", source)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := plain.Build(file.Plain)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
 
 const tenths = "format = 2\ntime = { stop = 20, dt = 0.1 }\n"
 
@@ -45,7 +31,7 @@ func TestWarning(t *testing.T) {
 		{tenths + "auxiliaries.a = '1 + 0.5 ^ (1000 + 10 * TIME)'", "at time 2.3, a is 1 but may become an error", failure},
 		{tenths + "stocks.x = 0.3\nflows.f = { to = 'x', equation = '(3.9 * x * (1 - x) - x) / DT' }", "at time 4.", chaos},
 	} {
-		warning, _, err := Warning(t.Context(), build(t, c.source))
+		warning, _, err := Warning(t.Context(), modeltest.Plain(t, c.source))
 		if got := warning.String(); err != nil || !strings.HasPrefix(got, c.start) || !strings.Contains(got, c.advice) {
 			t.Errorf("%s\n got %s, %v\nwant %s ... %s", c.source, got, err, c.start, c.advice)
 		}
@@ -69,7 +55,7 @@ func TestNoFalseAlarm(t *testing.T) {
 		sources = append(sources, plaintest.Source(seed, false))
 	}
 	for _, source := range sources {
-		if warning, _, err := Warning(t.Context(), build(t, source)); err != nil || !warning.IsZero() {
+		if warning, _, err := Warning(t.Context(), modeltest.Plain(t, source)); err != nil || !warning.IsZero() {
 			t.Errorf("%s\ngot %s, %v", source, warning, err)
 		}
 	}
@@ -78,7 +64,7 @@ func TestNoFalseAlarm(t *testing.T) {
 func TestStopsWhenCanceled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, _, err := Warning(ctx, build(t, filled("IF S < 1 THEN 1 ELSE 0"))); !errors.Is(err, context.Canceled) {
+	if _, _, err := Warning(ctx, modeltest.Plain(t, filled("IF S < 1 THEN 1 ELSE 0"))); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
