@@ -105,15 +105,16 @@ func (s *Study) addInput(text string) error {
 				name, allowed.Allowed(), percent))
 		}
 	}
+	valueAt := d.sampler()
 	for _, share := range []float64{0.001, 0.25, 0.75, 0.999} {
-		other, err := m.With(name, d.sampler()(share))
+		other, err := m.With(name, valueAt(share))
 		if err == nil && (other.Clock.Start != m.Clock.Start || other.Clock.Stop != m.Clock.Stop || other.Clock.DT != m.Clock.DT) {
 			return message.Errorf("%s moves the clock, and all the runs need the same times; choose them with %s, %s and %s",
 				name, message.Start, message.Stop, message.DT)
 		}
 	}
 	s.distributions = append(s.distributions, d)
-	s.plan.Axes = append(s.plan.Axes, Axis{Name: name, Values: []float64{d.sampler()(0.5)}})
+	s.plan.Axes = append(s.plan.Axes, Axis{Name: name, Values: []float64{valueAt(0.5)}})
 	return nil
 }
 

@@ -144,7 +144,7 @@ func (c *checker) stability() {
 	case !isSound && len(runs) <= halvings:
 		c.tooLong(Unstable)
 	case base.swinging != nil:
-		c.pass(Unstable, "%s swings from step to step with any DT, so that is the model's own doing", Subject(m, base.swinging[0].Stock))
+		c.pass(Unstable, "%s swings from step to step with any DT, so that is the model's own doing", subject(m, base.swinging[0].Stock))
 	default:
 		c.pass(Unstable, "no stock explodes, or keeps swinging, because of DT")
 	}
@@ -207,8 +207,8 @@ func (c *checker) findUnstable(exploding int, sound *observed, dt float64) {
 	c.Instability = c.Findings[len(c.Findings)-1].Message
 }
 
-// Subject names a stock as its author knows it.
-func Subject(m *plain.Model, stock int) string {
+// subject names a stock as its author knows it.
+func subject(m *plain.Model, stock int) string {
 	if m.Vars[stock].Implied {
 		return "the smooth or delay in " + m.Vars[m.Details[stock].Owner].Name
 	}

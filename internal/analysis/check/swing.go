@@ -32,9 +32,9 @@ const (
 // Describe says what a stock does that passes the test.
 func (s Swing) Describe(m *plain.Model) string {
 	if s.Trial != system.None {
-		return Subject(m, s.Stock) + " moves against its own flows"
+		return subject(m, s.Stock) + " moves against its own flows"
 	}
-	return Subject(m, s.Stock) + " swings from step to step"
+	return subject(m, s.Stock) + " swings from step to step"
 }
 
 func swingsOf(m *plain.Model) (tests []Swing) {

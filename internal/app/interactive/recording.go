@@ -3,7 +3,6 @@ package interactive
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/palette"
@@ -67,18 +66,10 @@ func (r *recording) charts() []chart.Chart {
 	}
 	extents := make([]chart.Extent, len(r.model.Vars))
 	for _, v := range r.model.Variables() {
-		extents[v.Slot] = extentOf(r.Curve(v.Slot))
+		extents[v.Slot] = chart.ExtentOf(r.Curve(v.Slot))
 	}
 	r.plan, r.plannedAt = chart.Plan(r.model, extents), r.done
 	return r.plan
-}
-
-func extentOf(points []draft.Point) chart.Extent {
-	e := chart.Extent{Low: math.Inf(1), High: math.Inf(-1)}
-	for _, p := range points {
-		e = reach(e, p.Y)
-	}
-	return e
 }
 
 // charts takes its plan from the first run, so that no line changes its chart under a moving slider.
@@ -142,7 +133,7 @@ func (p *plainModel) chart(planned chart.Chart, on *plain.Model) Chart {
 		if p.recording != p.first.recording {
 			before = p.first.recording.line(name)
 		}
-		extents[slot] = extentOf(slices.Concat(now, before))
+		extents[slot] = chart.ExtentOf(now, before)
 		c.Lines = append(c.Lines, Line{Name: name, Color: palette.Variables[i], Points: flatten(now), Before: flatten(before)})
 	}
 	c.Y = valueAxis(planned.Units, planned.Extent(extents))

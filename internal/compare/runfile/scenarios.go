@@ -30,10 +30,10 @@ func findScenarioColumn(names *plainNames, t *input.Table) (header, col int) {
 func readScenarios(names *plainNames, name string, t *input.Table) (all []*PlainRun, err error) {
 	header, col := findScenarioColumn(names, t)
 	labelOf := func(row int) string {
-		if header < 0 || row <= header || col >= len(t.Rows[row]) {
+		if row <= header {
 			return ""
 		}
-		return strings.TrimSpace(t.Rows[row][col])
+		return strings.TrimSpace(t.At(row, col))
 	}
 	var scenarios []string
 	for row := range t.Rows {

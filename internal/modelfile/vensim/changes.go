@@ -3,7 +3,6 @@ package vensim
 import (
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,8 +22,7 @@ var remark = regexp.MustCompile(`(?m)"(\\.|[^"\\\n])*"|\{[^}]*\}|[~|].*|^[ \t]*:
 // ReadChanges reads a file of changes, .cin, as a scenario that is named after it.
 // Of two changes to one number the later counts. Its error is a *draft.Error.
 func ReadChanges(file, text string, m *plain.Model) (draft.Scenario, error) {
-	name := path.Base(strings.ReplaceAll(file, `\`, "/"))
-	s := draft.Scenario{Name: strings.TrimSuffix(name, path.Ext(name)), File: file}
+	s := draft.Scenario{Name: draft.BareName(file), File: file}
 	lines := strings.Split(remark.ReplaceAllStringFunc(text, func(found string) string {
 		if found[0] == '"' {
 			return found

@@ -48,9 +48,8 @@ func RefuseBinary(file string) error {
 // Read reads a model's text, which is UTF-8 with \n at the ends of its lines.
 // Its error is a *draft.Error.
 func Read(file, text string) (*draft.Draft, error) {
-	name := path.Base(strings.ReplaceAll(file, `\`, "/"))
 	r := &reader{
-		out:    &draft.Draft{File: file, Name: strings.TrimSuffix(name, path.Ext(name)), Source: text, Dialect: draft.Vensim},
+		out:    &draft.Draft{File: file, Name: draft.BareName(file), Source: text, Dialect: draft.Vensim},
 		macros: map[string]*macro{}, data: map[string]bool{}, leftOut: map[string][]string{},
 	}
 	if err := r.read(text); err != nil {

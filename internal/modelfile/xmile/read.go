@@ -8,7 +8,6 @@ package xmile
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,9 +34,8 @@ func read(name, text string, legacy bool) (*draft.Draft, error) {
 }
 
 func readFile(name, text string, legacy bool) *file {
-	base := path.Base(strings.ReplaceAll(name, `\`, "/"))
 	f := &file{
-		Draft: &draft.Draft{File: name, Name: cmp.Or(strings.TrimSuffix(base, path.Ext(base)), "model"), Source: text, Legacy: legacy},
+		Draft: &draft.Draft{File: name, Name: cmp.Or(draft.BareName(name), "model"), Source: text, Legacy: legacy},
 		noted: map[string]bool{}, subscriptNames: map[string]bool{}, macroNames: map[string]bool{}, models: map[string]*element{},
 	}
 	f.root = f.parseXML(text)

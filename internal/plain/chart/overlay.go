@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats/scalar"
@@ -103,9 +104,12 @@ func (o Overlay) contrast() (count int) {
 }
 
 // Extent gives that of all the curves.
-func (o Overlay) Extent() Extent {
-	e := Extent{o.Curves[0][0].Y, o.Curves[0][0].Y}
-	for _, curve := range o.Curves {
+func (o Overlay) Extent() Extent { return ExtentOf(o.Curves...) }
+
+// ExtentOf gives the lowest and the highest point of some curves.
+func ExtentOf(curves ...[]draft.Point) Extent {
+	e := Extent{math.Inf(1), math.Inf(-1)}
+	for _, curve := range curves {
 		for _, p := range curve {
 			e = Extent{min(e.Low, p.Y), max(e.High, p.Y)}
 		}

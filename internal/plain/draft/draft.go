@@ -5,7 +5,9 @@ package draft
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
@@ -40,6 +42,12 @@ type Draft struct {
 	Charts    []Chart
 	Views     []View // the main one first
 	Notes     []message.Text
+}
+
+// BareName gives a file's name without its ending, or its folder on any system.
+func BareName(file string) string {
+	name := path.Base(strings.ReplaceAll(file, `\`, "/"))
+	return strings.TrimSuffix(name, path.Ext(name))
 }
 
 // FileName gives File without its folder, or a name for a model that came from no file.

@@ -48,16 +48,14 @@ func (b book) curvesSheet(s *xlsx.Sheet) {
 func (b book) curvesTable(s *xlsx.Sheet) {
 	header := b.Header()
 	headerRow(s, header, 1, len(b.Times))
-	style := theme.Entry
-	style.Bold, style.Fill, style.Format = true, palette.Faint, axisFormat(b.Times)
-	s.Put(xlsx.Region{Range: curveAt(-1).Span(len(b.Times), 1), Style: style, Numbers: b.Times})
+	s.Put(xlsx.Region{Range: curveAt(-1).Span(len(b.Times), 1), Style: keyStyle(axisFormat(b.Times)), Numbers: b.Times})
 
 	var means, ends []float64
 	for i := range b.Times {
 		row := b.TimeRow(i)[1:]
 		means, ends = append(means, row[:b.Points()]...), append(ends, row[b.Points():]...)
 	}
-	style = theme.Entry
+	style := theme.Entry
 	style.Align, style.Indent, style.Format = "right", 1, numberFormat(slices.Concat(means, ends))
 	s.Put(xlsx.Region{Range: curveAt(0).Span(len(b.Times), b.Points()), Style: style, Numbers: means})
 	if style.Color = palette.Muted; b.HasIntervals() {

@@ -137,9 +137,7 @@ func (b book) tableSheet(s *xlsx.Sheet) {
 	rows := len(b.Estimates)
 	headerRow(s, b.Header(), len(b.Axes), rows)
 	for i, a := range b.Axes {
-		style := theme.Entry
-		style.Bold, style.Fill, style.Format = true, palette.Faint, axisFormat(a.Values)
-		s.Put(xlsx.Region{Range: xlsx.Ref{Row: 2, Col: i + 1}.Span(rows, 1), Style: style,
+		s.Put(xlsx.Region{Range: xlsx.Ref{Row: 2, Col: i + 1}.Span(rows, 1), Style: keyStyle(axisFormat(a.Values)),
 			Value: func(row, _ int) xlsx.Value { return xlsx.Number(b.Values(b.pointAt(row))[i]) }})
 	}
 	for m := range b.Measures {

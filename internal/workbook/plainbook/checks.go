@@ -161,5 +161,5 @@ func (b *book) swingFormula(s check.Swing) string {
 
 // farthest gives the formula for how far a variable goes from 0.
 func (b *book) farthest(slot int) string {
-	return fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", on(b.Sheet, b.Series(slot).Abs()))
+	return largestSize(on(b.Sheet, b.Series(slot).Abs()))
 }

@@ -93,13 +93,16 @@ func formatFor(values []float64) string {
 	return ""
 }
 
+// largestSize gives the formula for how far from 0 some cells go.
+func largestSize(cells string) string { return fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", cells) }
+
 // formatsBySize is formatFor for rows that an edit may make far larger or smaller.
 func formatsBySize(first xlsx.Range, withSigns bool) (rules []xlsx.Highlight) {
 	for _, f := range sizeFormats {
 		if withSigns {
 			f.format = signed(f.format)
 		}
-		when := fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))>=%s", first.Spell(xlsx.Ref.FixCol), expr.Format(f.from))
+		when := largestSize(first.Spell(xlsx.Ref.FixCol)) + ">=" + expr.Format(f.from)
 		rules = append(rules, xlsx.Highlight{When: when, Format: f.format})
 	}
 	return rules

@@ -147,7 +147,7 @@ func (c *comparison) writeWarning(w *workings, t track, checks []parts.Check) pa
 		Message: "With these entries a formula fails, as by dividing by 0, or because DT is too large.",
 	})
 	wrong := parts.WriteChecks(w.Sheet, w.column("check", 1).At, checks).Abs()
-	w.cols++
+	w.cols++ // the checks take two columns, and so do the swings
 	swings := t.writeSwings(w.Sheet, w.column("swings", 1).At)
 	w.cols++
 	clock, end := t.model.Clock, c.model.Clock.Time(c.last)

@@ -154,7 +154,7 @@ func (p *picked) writeListed(v *system.Var) {
 	if p.Col(v.Slot) > 0 {
 		cells = on(plainlayout.Model, p.Series(v.Slot).Abs())
 	}
-	span := fmt.Sprintf("MAX(MAX(%s),-MIN(%[1]s))", cells)
+	span := largestSize(cells)
 	if v.Kind != system.Flow {
 		span = fmt.Sprintf("IF(MAX(%s)-MIN(%[1]s)>1E-9*%s,MAX(%[1]s)-MIN(%[1]s),%[2]s)", cells, span)
 	}

@@ -125,8 +125,8 @@ func (s *loopsSheet) writeClaims() {
 		s.fill(s.colOf(l), "claim of "+l.Name, func(step int) string {
 			share := on(plainlayout.Loops, at(sharesRow+step, s.colOf(l)).String())
 			all := on(plainlayout.Loops, at(sharesRow+step, gapCol+1).Span(1, len(claims)).String())
-			return fmt.Sprintf("IF(OR(%s=0,ABS(%[1]s)<MAX(MAX(%s),-MIN(%[2]s))-%s),0,IF(%[1]s<0,%[4]d,%d))",
-				share, all, expr.Format(loops.Tie), l.Precedence(loops.Negative), l.Precedence(loops.Positive))
+			return fmt.Sprintf("IF(OR(%s=0,ABS(%[1]s)<%s-%s),0,IF(%[1]s<0,%[4]d,%d))",
+				share, largestSize(all), expr.Format(loops.Tie), l.Precedence(loops.Negative), l.Precedence(loops.Positive))
 		}, claims[k])
 	}
 }

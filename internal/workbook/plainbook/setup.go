@@ -82,7 +82,7 @@ func (b *book) questionChecks() (checks []parts.Check) {
 	return checks
 }
 
-// keepRecord keeps that of what the Model sheet was made for, in a hidden column.
+// keepRecord writes the model's Record in a hidden column, so that a saved workbook can be read back.
 func (s *setupSheet) keepRecord() {
 	first, record := at(2, setupCols+4), s.model.Record()
 	for i, value := range record {
