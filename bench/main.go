@@ -29,6 +29,7 @@ var parts = []struct {
 	{"scale", (*bench).scale},
 	{"plain", (*bench).plain},
 	{"sweep", (*bench).sweep},
+	{"fit", (*bench).fit},
 	{"open", (*bench).open},
 	{"life", (*bench).life},
 	{"models", (*bench).models},

@@ -16,7 +16,7 @@ import (
 // anything is written.
 func Workbook(ctx context.Context, w io.Writer, m *model.Model, o Options) error {
 	if p := library.Open(m).Plain; p != nil {
-		options := plainbook.Options{AllowLarge: o.AllowLarge, Progress: o.Progress, Arguments: p.Flags, Scenarios: p.Scenarios}
+		options := plainbook.Options{AllowLarge: o.AllowLarge, Progress: o.Progress, Arguments: p.Flags, Scenarios: p.Scenarios, Fit: p.Fit}
 		if o.Warn != nil {
 			options.Warn = func(warning message.Text) { o.Warn(warning.In(library.TermsOf(ctx))) }
 		}

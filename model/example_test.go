@@ -268,3 +268,20 @@ func ExampleModel_Scenarios() {
 	// Masks map[contacts:4.5]: 723 have had it
 	// Drug map[duration:3.5]: 690 have had it
 }
+
+// Fit a constant to some observations, and go on with the fitted model.
+func ExampleModel_Fit() {
+	ctx := context.Background()
+	files := fstest.MapFS{"counts.csv": {Data: []byte("day,Infected\n5,27\n10,70\n15,140\n20,190\n")}}
+	m, err := model.New(ctx, model.Options{Model: "sir", Files: files, Data: []string{"counts.csv"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fit, err := m.Fit(ctx, "contacts=1:10")
+	if err != nil {
+		log.Fatal(err)
+	}
+	c := fit.Constants[0]
+	fmt.Printf("%s is %.1f, from %.1f to %.1f\n", c.Name, c.Value, *c.Low, *c.High)
+	// Output: contacts is 5.3, from 5.2 to 5.5
+}

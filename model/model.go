@@ -107,6 +107,13 @@ type Options struct {
 	// is a name and its settings, as in "Drug: duration=3.5; DT=0.1", or the path of a Vensim
 	// .cin file. One replaces the file's of the same name, and "none" drops all before it.
 	Scenarios []string
+
+	// Data has the paths of tables over time for a plain model. A column that names a Vensim data
+	// variable, or an input of a Stella model with a link, drives it. Any other is what was observed.
+	Data []string
+	// Root is the folder inside which a model may read the files that it names. By default
+	// it is the model's own. With Files, it is for that file system to keep links from leading out.
+	Root string
 }
 
 func (o Options) request() request.Request {
@@ -131,10 +138,7 @@ func New(ctx context.Context, options Options) (*Model, error) {
 	var c library.Contents
 	var err error
 	if c.Plain, err = asked.Plain(); c.Plain != nil {
-		c.System = &c.Plain.System
-		for _, text := range c.Plain.Notes {
-			c.Notes = append(c.Notes, request.Note{Text: text})
-		}
+		c = library.OfPlain(c.Plain)
 	} else if err == nil {
 		if c.Board, c.Notes, err = asked.Build(ctx); err == nil {
 			c.System = &c.Board.Model.System

@@ -55,10 +55,12 @@ func runWithModel(cmd *cobra.Command, options *model.Options, run func(ctx conte
 	flags.Float64Var(&f.start, "start", 0, "start a plain model at this `TIME`")
 	flags.Float64Var(&f.stop, "stop", 0, "stop a plain model at this `TIME`")
 	flags.Var((*fraction)(&f.dt), "dt", "step a plain model by this `TIME`, such as 0.25 or 1/12")
-	if slices.Contains([]string{"export", "run", "compare"}, cmd.Name()) {
+	if slices.Contains([]string{"export", "run", "compare", "fit"}, cmd.Name()) {
 		flags.StringArrayVar(&r.Scenarios, "scenario", nil,
 			"add a run of a plain model, as `\"NAME: INPUT=VALUE; ...\"` or a Vensim .cin file; may be repeated")
 	}
+	flags.StringArrayVar(&r.Data, "data", nil, "read a plain model's data or observations over time from this CSV or .xlsx `FILE`; may be repeated")
+	flags.StringVar(&r.Root, "root", "", "let the model read its files from all of this `FOLDER`, and not only its own")
 	flags.StringVar(&r.Method, "method", "", "integrate a plain model by `euler|rk2|rk4`")
 
 	complete(cmd, "model", cobra.ShellCompDirectiveDefault, model.Builtins()...)
@@ -108,7 +110,7 @@ func given[T string | int | float64](cmd *cobra.Command, flag string, value *T) 
 // options gives the choices that the user made, and leaves the rest zero.
 func (f *modelFlags) options() (_ model.Options, err error) {
 	flags, r := f.cmd.Flags(), f.chosen
-	for _, name := range []string{"model", "rule", "edges", "pattern", "at", "live", "dead", "method"} {
+	for _, name := range []string{"model", "rule", "edges", "pattern", "at", "live", "dead", "method", "root"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return r, fmt.Errorf("--%s needs a value", name)
 		}

@@ -66,7 +66,7 @@ column 4.`,
 	root.PersistentFlags().String("encoding", "", "read any text that is not Unicode in the encoding `NAME`, such as windows-1251")
 	root.SetFlagErrorFunc(flagError)
 	for _, cmd := range []*cobra.Command{
-		exportCommand(), runCommand(), inspectCommand(), loopsCommand(), checkCommand(), compareCommand(), sweepCommand(),
+		exportCommand(), runCommand(), inspectCommand(), loopsCommand(), checkCommand(), fitCommand(), compareCommand(), sweepCommand(),
 		assignCommand(), gradeCommand(), modelsCommand(), patternsCommand(),
 	} {
 		cmd.Flags().SortFlags = false

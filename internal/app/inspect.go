@@ -79,7 +79,7 @@ func (a App) inspectVariable(ctx context.Context, m *model.Model, j InspectJob, 
 	return err
 }
 
-func writeJSON[T explain.Explanation | model.VariableExplanation | model.Feedback | checksJSON](w io.Writer, explanation *T) error {
+func writeJSON[T explain.Explanation | model.VariableExplanation | model.Feedback | model.Fit | checksJSON](w io.Writer, explanation *T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -74,7 +74,7 @@ func (j job) plainFile(ctx context.Context, f *input.File) (Results, error) {
 				f.Name, book.Setup.Model.Name, j.plain.Name, message.Model)
 		}
 	}
-	runs, err := runfile.ReadPlain(ctx, j.plain.Model, f)
+	runs, err := runfile.ReadPlain(ctx, j.plain.Model, f, j.FilesOf(f.Name))
 	return j.plainRuns(ctx, j.plain, runs), err
 }
 

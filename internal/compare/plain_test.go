@@ -332,7 +332,7 @@ func FuzzPlainTable(f *testing.F) {
 		if err != nil {
 			return
 		}
-		runs, _ := runfile.ReadPlain(t.Context(), m.Model, file)
+		runs, _ := runfile.ReadPlain(t.Context(), m.Model, file, nil)
 		for _, run := range runs {
 			if len(run.Times) == 0 || len(run.Series) == 0 || !slices.IsSorted(run.Times) {
 				t.Errorf("read %+v", run)

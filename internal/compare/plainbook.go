@@ -91,7 +91,7 @@ func corrected(m *plain.Model) (*plain.Model, error) {
 	if !m.Draft.Legacy && m.Outgrown() == "" {
 		return m, nil
 	}
-	written, err := modelfile.ReadPlain(m.Draft.File, m.Draft.Source, false)
+	written, err := modelfile.ReadPlain(m.Draft.File, m.Draft.Source, m.Draft.Outside, false)
 	if err != nil {
 		return nil, err
 	}

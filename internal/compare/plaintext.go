@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,9 +52,19 @@ func (r *Result) addPlainNotes(m *plain.Model, o Options) {
 	note(r.Match && r.Times.Last < stop-max(m.Clock.DT, m.Clock.Every)*0.99, "The file ends before the model's stop time, %s.", expr.Format(stop))
 	note(r.Match && !moves && len(m.Of(system.Stock)) > 0, "None of the file's variables ever changes, so the match says little about the model.")
 	unexplained := r.searched && len(r.Findings)+len(r.Alternatives) == 0
+	note(r.looksMeasured(), "If these are measurements, and not a simulator's output, no model will match them exactly. "+
+		"To see how close it comes and to fit its constants, use %s with %s.", message.Fit, message.Data.Is(filepath.Base(r.File)))
 	note(unexplained && len(r.Skipped) > 0, "The run is too large to try every mistake.")
 	note(unexplained && m.Seed != system.None && !o.SeedChosen,
 		"The model uses chance, so a run matches only with lifesheet's own draws and the same %s.", message.Seed)
+}
+
+// looksMeasured reports whether a table differs nearly everywhere for no known reason, and either
+// lacks some of the model's variables or has times between its steps.
+func (r *Result) looksMeasured() bool {
+	found := r.Plain.judgment
+	isUnexplained := r.First != nil && len(r.Findings)+len(r.Alternatives) == 0 && !found.Run.Exact
+	return isUnexplained && (found.Stray >= 0 || len(r.Plain.Absent) > 0 && 2*r.Times.Differing >= r.Times.Count)
 }
 
 func (r *Result) plainVerdict() string {

@@ -19,7 +19,7 @@ import (
 
 func parse(t testing.TB, text string) toml.File {
 	t.Helper()
-	file, err := toml.Parse("model.toml", text)
+	file, err := toml.Parse("model.toml", text, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -76,12 +76,22 @@ func (f *File) Tables() ([]Table, error) {
 	if f.IsWorkbook() {
 		return f.sheets()
 	}
-	t := Table{File: f.Name}
+	t, err := f.Split(0)
+	if err != nil {
+		return nil, err
+	}
+	return []Table{*t}, nil
+}
+
+// Split gives the table of a text file whose separator is expected, or unknown if that is 0. Semicolons
+// or tabs overrule it, since a spreadsheet may have saved the file again with those.
+func (f *File) Split(expected byte) (*Table, error) {
+	t := &Table{File: f.Name}
 	s := splitter{text: f.Text, line: 1}
 	if sep, rest, ok := declaredSeparator(f.Text); ok {
 		t.Separator, s.text, s.line = sep, rest, 2
-	} else {
-		t.Separator = guessSeparator(f.Text)
+	} else if t.Separator = guessSeparator(f.Text); expected != 0 && t.Separator != ';' && t.Separator != '\t' {
+		t.Separator = expected
 	}
 	s.sep = t.Separator
 	rows := strings.Count(s.text, "\n") + 1
@@ -101,7 +111,7 @@ func (f *File) Tables() ([]Table, error) {
 		t.Rows = append(t.Rows, row)
 	}
 	t.point = decimalMark(t.Rows)
-	return []Table{t}, nil
+	return t, nil
 }
 
 func checkExtent(rows, cells, mostCells int) error {

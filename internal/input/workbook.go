@@ -3,6 +3,7 @@ package input
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
@@ -37,6 +38,22 @@ func (f *File) sheets() (tables []Table, err error) {
 	for _, s := range book.Sheets {
 		if !s.Hidden {
 			tables = append(tables, Table{Sheet: s.Name, Rows: s.Rows(), File: f.Name})
+		}
+	}
+	return tables, nil
+}
+
+// DatedTables is Tables, with each cell that a workbook shows as a date written as 2006-01-02 15:04:05.
+func (f *File) DatedTables() ([]Table, error) {
+	tables, err := f.Tables()
+	if err != nil || !f.IsWorkbook() {
+		return tables, err
+	}
+	for _, t := range tables {
+		for c := range f.book.Sheet(t.Sheet).Cells() {
+			if date, ok := f.book.Date(c); ok && t.At(c.At.Row-1, c.At.Col-1) != "" {
+				t.Rows[c.At.Row-1][c.At.Col-1] = date.Format(time.DateTime)
+			}
 		}
 	}
 	return tables, nil

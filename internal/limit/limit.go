@@ -210,6 +210,12 @@ const (
 	PlainNesting = 2_000
 	// GraphPoints counts the points of one graphical function.
 	GraphPoints = 20_000
+	// DataPoints counts those that it reads from other files, with the observations.
+	DataPoints = 1_000_000
+	// Observed counts the variables that have observations.
+	Observed = 1_000
+	// Fitted counts the constants of one fit.
+	Fitted = 50
 	// DelayOrder counts the stages of one smooth or material delay.
 	DelayOrder = 1_000
 	// Scenarios counts its scenarios.

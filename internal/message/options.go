@@ -50,6 +50,10 @@ var (
 	Percentiles = Option{Name: "percentiles"}
 	Scenario    = Option{Name: "scenario"}
 
+	Data = Option{Name: "data"}
+	Root = Option{Name: "root"}
+	Fit  = Option{Name: "fit", Job: true}
+
 	Task       = Option{Name: "task"}
 	IDColumn   = Option{Name: "id-column"}
 	NameColumn = Option{Name: "name-column"}

@@ -9,33 +9,45 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/modelfile/vensim"
 	"github.com/lifesheet/lifesheet/internal/modelfile/xmile"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
-// Read gives the model in a text: TOML, XMILE or Vensim.
-func Read(name, text string) (model toml.File, err error) {
+// Read gives the model in a text: TOML, XMILE or Vensim. from has what it needs of other files, or is nil.
+func Read(name, text string, from draft.Files) (model toml.File, err error) {
 	switch {
 	case xmile.Is(text):
-		model.Plain, err = xmile.Read(name, text)
+		model.Plain, err = xmile.Read(name, text, from)
 	case vensim.Is(text):
-		model.Plain, err = vensim.Read(name, text)
+		model.Plain, err = vensim.Read(name, text, from)
 	case len(text) > limit.ModelBytes:
 		err = limit.Errorf("%s: the file is too large; the limit is %d bytes", name, limit.ModelBytes)
 	default:
-		return toml.Parse(name, text)
+		model, err = toml.Parse(name, text, from)
+	}
+	d := model.Plain
+	if d == nil {
+		return model, err
+	}
+	if from != nil {
+		err = from.AddSeries(d)
+	}
+	if d.Links != nil && d.Outside.Inputs == nil {
+		const note = "the model has a link to the data in %s; lifesheet uses the values saved in the model, unless that is given with %s"
+		d.Notes = append(d.Notes, message.New(note, message.List(slices.Compact(d.Links), "and"), message.Data))
 	}
 	return model, err
 }
 
 // ReadPlain is Read for a plain model, which it makes Legacy if asked to.
-func ReadPlain(name, text string, legacy bool) (*draft.Draft, error) {
+func ReadPlain(name, text string, from draft.Files, legacy bool) (*draft.Draft, error) {
 	if legacy && xmile.Is(text) {
 		return xmile.ReadLegacy(name, text)
 	}
-	file, err := Read(name, text)
+	file, err := Read(name, text, from)
 	if err != nil {
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func AddScenarios(m *plain.Model, text string, scenarios []plain.Scenario) (_ st
 			continue
 		}
 		longer := toml.AddScenario(text, s.Name, s.Settings)
-		if _, err := toml.Parse("", longer); err == nil {
+		if _, err := toml.Parse("", longer, m.Draft.Outside); err == nil {
 			text = longer
 		} else {
 			leftOut = append(leftOut, "the scenario "+s.Name)
@@ -123,13 +123,16 @@ func rewritten(have, want *plain.Model, c draft.Change) (*plain.Model, error) {
 			c.Values = c.Values[:1]
 		}
 	}
-	rewrite := toml.Rewrite
-	if xmile.Is(have.Source) {
-		rewrite = xmile.Rewrite
-	} else if vensim.Is(have.Source) {
-		rewrite = vensim.Rewrite
+	text, outside := have.Source, have.Draft.Outside
+	switch {
+	case xmile.Is(text):
+		text = xmile.Rewrite(text, outside, c)
+	case vensim.Is(text):
+		text = vensim.Rewrite(text, c)
+	default:
+		text = toml.Rewrite(text, c)
 	}
-	d, err := ReadPlain(have.Draft.File, rewrite(have.Source, c), false)
+	d, err := ReadPlain(have.Draft.File, text, outside, false)
 	if err != nil {
 		return nil, err
 	}

@@ -78,7 +78,7 @@ var marked = regexp.MustCompile(`«([^→]*)→([^»]*)»`)
 
 func build(t *testing.T, text string, c plain.Changes) *plain.Model {
 	t.Helper()
-	d, err := modelfile.ReadPlain("town", text, false)
+	d, err := modelfile.ReadPlain("town", text, nil, false)
 	if err != nil {
 		t.Fatal(err)
 	}

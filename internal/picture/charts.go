@@ -26,6 +26,7 @@ const (
 	settingsY, chartsTop    = 56, 76
 	mostCharts              = 6
 	chartWidth, chartHeight = 640, 420
+	dotRadius               = 4
 )
 
 // dashes tell a chart's lines apart without their colors.
@@ -34,6 +35,7 @@ var dashes = [...]struct{ dash, gap float64 }{{1, 0}, {12, 5}, {3, 4}}
 type line struct {
 	style  int
 	points []draft.Point // in pixels
+	isDots bool
 }
 
 // chartPage has the text and the axes on its canvas. The lines need more colors
@@ -43,6 +45,7 @@ type chartPage struct {
 	times      chart.Extent
 	axis       string // the title of the axis of time
 	name       func(slot int) string
+	dots       map[int][]draft.Point // the observations, by slot
 	text, bold *typeface
 	lines      []line
 	inks       []string // by style
@@ -74,6 +77,10 @@ func Charts(ctx context.Context, w io.Writer, m *plain.Model, vars []*system.Var
 	}
 	p := newRunPage(m, len(charts), settings)
 	p.name = func(slot int) string { return m.Vars[slot].Name }
+	for _, slot := range slots {
+		p.dots[slot] = m.Dots(slot)
+		extents[slot] = chart.ExtentOf(curves[slot], p.dots[slot])
+	}
 	for i, c := range charts {
 		p.draw(chartBox(i), c, c.Extent(extents), curves)
 	}
@@ -101,7 +108,8 @@ func Overlays(ctx context.Context, w io.Writer, runs []plain.Scenario, vars []*s
 		for run, curve := range o.Curves {
 			c.Slots, curves[run] = append(c.Slots, run), curve
 		}
-		p.draw(chartBox(i), c, o.Extent().WithZero(), curves)
+		p.dots[0] = m.Dots(o.Var.Slot)
+		p.draw(chartBox(i), c, chart.ExtentOf(append(o.Curves, p.dots[0])...).WithZero(), curves)
 	}
 	return png.Encode(w, p.withLines())
 }
@@ -119,7 +127,7 @@ func chartBox(i int) image.Rectangle {
 
 func newChartPage(width, height int, title, settings string) *chartPage {
 	p := &chartPage{canvas: newCanvas(width+margin, chartsTop+height), text: newTypeface(goregular.TTF, 14), bold: newTypeface(gobold.TTF, 16)}
-	p.inks = palette.Variables[:]
+	p.inks, p.dots = palette.Variables[:], map[int][]draft.Point{}
 	large := newTypeface(gobold.TTF, 22)
 	p.write(large, margin, 30, palette.Navy, large.clip(title, width-margin))
 	p.write(p.text, margin, settingsY, palette.Muted, p.text.clip(settings, width-margin))
@@ -161,11 +169,13 @@ func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent
 	box.Min.Y = p.drawLegend(box.Add(image.Pt(0, 40)), c) + 26
 	place := p.drawAxes(box, p.axis, c.Units, p.times, extent)
 	for i, slot := range c.Slots {
-		l := line{style: i}
-		for _, at := range curves[slot] {
-			l.points = append(l.points, place(at))
+		for kind, points := range [][]draft.Point{curves[slot], p.dots[slot]} {
+			l := line{style: i, isDots: kind == 1}
+			for _, at := range points {
+				l.points = append(l.points, place(at))
+			}
+			p.lines = append(p.lines, l)
 		}
-		p.lines = append(p.lines, l)
 	}
 }
 
@@ -210,14 +220,24 @@ func (p *chartPage) drawAxes(box image.Rectangle, title, units string, across, e
 func (p *chartPage) drawLegend(box image.Rectangle, c chart.Chart) int {
 	const sample = 30
 	x, y := box.Min.X, box.Min.Y
-	for i, slot := range c.Slots {
-		name := p.text.clip(p.name(slot), box.Dx()-2*sample)
+	entry := func(name string, l line) {
+		name = p.text.clip(name, box.Dx()-2*sample)
 		if x+sample+p.text.width(name) > box.Max.X {
 			x, y = box.Min.X, y+p.text.line
 		}
-		p.lines = append(p.lines, line{i, []draft.Point{{X: float64(x), Y: float64(y)}, {X: float64(x + sample), Y: float64(y)}}})
+		l.points = []draft.Point{{X: float64(x), Y: float64(y)}, {X: float64(x + sample), Y: float64(y)}}
+		if l.isDots {
+			l.points = []draft.Point{{X: float64(x + sample - 2*dotRadius), Y: float64(y)}}
+		}
+		p.lines = append(p.lines, l)
 		p.write(p.text, x+sample+6, y, palette.Ink, name)
 		x += sample + p.text.width(name) + 22
+	}
+	for i, slot := range c.Slots {
+		entry(p.name(slot), line{style: i})
+		if p.dots[slot] != nil {
+			entry("observed", line{style: i, isDots: true})
+		}
 	}
 	return y
 }
@@ -241,11 +261,28 @@ func (p *chartPage) drawLines(out *image.RGBA, tile image.Rectangle) {
 		style := dashes[i%len(dashes)]
 		pen := vector.NewRasterizer(tile.Dx(), tile.Dy())
 		for _, l := range p.lines {
-			if l.style == i {
+			switch {
+			case l.style != i:
+			case l.isDots:
+				dot(pen, tile, l.points)
+			default:
 				stroke(pen, tile, l.points, style.dash, style.gap)
 			}
 		}
 		pen.Draw(out, tile, image.NewUniform(palette.RGB(ink)), image.Point{})
+	}
+}
+
+// dot draws a disc at each point, turning the same way as stroke's rectangles so that the two do not cancel.
+func dot(pen *vector.Rasterizer, tile image.Rectangle, points []draft.Point) {
+	const r, bend = dotRadius, 0.91 * dotRadius // each quarter is one curve
+	for _, at := range points {
+		x, y := float32(at.X)-float32(tile.Min.X), float32(at.Y)-float32(tile.Min.Y)
+		pen.MoveTo(x+r, y)
+		pen.QuadTo(x+bend, y-bend, x, y-r)
+		pen.QuadTo(x-bend, y-bend, x-r, y)
+		pen.QuadTo(x-bend, y+bend, x, y+r)
+		pen.QuadTo(x+bend, y+bend, x+r, y)
 	}
 }
 

@@ -86,7 +86,7 @@ func lower(m *Model, answers []float64) (*Model, error) {
 	// variables that the stages between have added.
 	for _, stage := range []func(){
 		b.addClock, b.addFile, b.lowerConveyors, b.askTimes, b.orderStep, b.limitFlows,
-		b.copyForStart, b.integrate, b.split, b.orderStep, b.orderStart, b.markSettling,
+		b.copyForStart, b.integrate, b.split, b.orderStep, b.orderStart, b.markSettling, b.addObserved,
 	} {
 		if stage(); b.err != nil {
 			return nil, b.err

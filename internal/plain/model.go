@@ -39,6 +39,8 @@ type Model struct {
 	Draft, Scalars *draft.Draft
 	// Questions are the values that have decided which variables and equations there are.
 	Questions []Question
+	// Observed has what was measured, in the order of its files.
+	Observed []Observed
 
 	slots  map[string]int // of the file's variables, by draft.Key
 	chosen [4]bool        // the times that have been set, in the order of Draft.Timing

@@ -40,7 +40,10 @@ func scalars(written *draft.Draft) (*draft.Draft, error) {
 			d.Charts = append(d.Charts, chart)
 		}
 	}
-	return d, applyControls(d, named)
+	if err := applyControls(d, named); err != nil {
+		return nil, err
+	}
+	return d, applyInputs(d, named)
 }
 
 // defsByName has, by key, each definition and the elements of each array.

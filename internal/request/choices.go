@@ -82,5 +82,8 @@ func (r Request) choices() (c choices) {
 		}
 		c.add(true, message.Scenario, text)
 	}
+	for _, path := range r.Data {
+		c.add(true, message.Data, filepath.Base(path))
+	}
 	return c
 }

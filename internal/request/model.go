@@ -99,7 +99,7 @@ func (b *builder) loadModel() (m *automaton.Model, isBuiltin bool, err error) {
 		return nil, false, err
 	}
 	b.noteEncoding(file)
-	read, err := modelfile.Read(file.Name, file.Text)
+	read, err := modelfile.Read(file.Name, file.Text, nil)
 	if read.Plain != nil {
 		return nil, false, fmt.Errorf("%s is a plain model, and this needs one with a board", file.Name)
 	}

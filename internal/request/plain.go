@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 
+	"github.com/lifesheet/lifesheet/internal/analysis/fit"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/files"
 	"github.com/lifesheet/lifesheet/internal/input"
@@ -15,6 +17,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile"
 	"github.com/lifesheet/lifesheet/internal/plain"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/request/datafile"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -26,6 +29,8 @@ type Plain struct {
 	// EveryChosen says that the user has chosen the time between saved rows.
 	EveryChosen bool
 	Scenarios   []plain.Scenario
+	// Fit is the one that gave it its constants, or nil.
+	Fit *fit.Result
 
 	asked Request
 }
@@ -49,7 +54,7 @@ func (r *Request) Plain() (*Plain, error) {
 		return r.Plain()
 	}
 	once, isKept := r.Files.(readOnce)
-	read, err := modelfile.Read(file.Name, file.Text)
+	read, err := modelfile.Read(file.Name, file.Text, r.ownFiles())
 	switch {
 	case err != nil:
 		return nil, err
@@ -73,6 +78,34 @@ type readOnce struct {
 	workbook  string
 	inherited choices
 	notes     []message.Text
+	outside   draft.Outside
+}
+
+// SavedFiles are files that also hold what a workbook has kept of its model's other files.
+type SavedFiles interface{ Saved() draft.Outside }
+
+// FilesOf gives a model the files that it names, and the user's data. Its path is "-" if it has no folder.
+func (r Request) FilesOf(path string) *datafile.Reader {
+	from := &datafile.Reader{Store: cmp.Or(r.Files, fs.FS(files.Disk{})), Input: r.Input, Encoding: r.Encoding, Root: r.Root, Data: r.Data}
+	if once, ok := r.Files.(readOnce); ok {
+		from.Store = once.FS
+	}
+	if path != "-" {
+		from.Folder = filepath.Dir(path)
+	}
+	return from
+}
+
+// ownFiles is FilesOf for the request's model. One from a workbook reads no file of its own.
+func (r Request) ownFiles() *datafile.Reader {
+	from := r.FilesOf(r.Model)
+	if store, ok := from.Store.(SavedFiles); ok {
+		from.Saved = store.Saved()
+	}
+	if once, _ := r.Files.(readOnce); once.workbook != "" {
+		from.Folder, from.Root, from.Saved = "", "", once.outside
+	}
+	return from
 }
 
 func (r readOnce) Stat(path string) (fs.FileInfo, error) { return fs.Stat(r.FS, path) }
@@ -116,7 +149,24 @@ func (r Request) choosePlain(d *draft.Draft) (*Plain, error) {
 	for _, s := range scenarios {
 		m.Notes = append(m.Notes, scenarioNotes(m, s)...)
 	}
-	return &Plain{m, r.plainFlags(), r.Every != nil, scenarios, r}, nil
+	return &Plain{Model: m, Flags: r.plainFlags(), EveryChosen: r.Every != nil, Scenarios: scenarios, asked: r}, nil
+}
+
+// Fitted gives the model with the values of a fit.
+func (p *Plain) Fitted(result *fit.Result) (*Plain, error) {
+	r := p.asked
+	r.Constants = result.Values()
+	for name, value := range p.asked.Constants {
+		own, _, _ := p.InputValue(name)
+		if !slices.ContainsFunc(result.Constants, func(c fit.Constant) bool { return c.Label == own }) {
+			r.Constants[name] = value
+		}
+	}
+	fitted, err := r.choosePlain(p.Draft)
+	if err == nil {
+		fitted.Fit = result
+	}
+	return fitted, err
 }
 
 func (r Request) plainFlags() []string {

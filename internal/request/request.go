@@ -51,6 +51,9 @@ type Request struct {
 	SeedChosen bool
 
 	Scenarios []string
+
+	Data []string
+	Root string
 }
 
 // Note tells of something that was decided for the user.
@@ -157,6 +160,8 @@ func (r Request) conflicts() error {
 		return message.Errorf("%s is for a plain model; a board model steps by whole generations, up to %s", clock[0].Is(""), message.Generations)
 	case len(r.Scenarios) > 0:
 		return message.Errorf("%s is for a plain model, such as sir; to set a board's constants side by side, sweep them", message.Scenario)
+	case len(r.Data) > 0:
+		return message.Errorf("%s is for a plain model, such as sir; to hold a board's run against a file, compare them", message.Data)
 	case len(starts) > 1:
 		return message.Errorf("%s and %s both choose the start; use only one", starts[0], starts[1])
 	case r.At != "" && r.Pattern == "":

@@ -25,6 +25,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/modelfile/toml"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsxread"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
@@ -36,6 +37,8 @@ type Saved struct {
 	Choices Request
 	// Text is empty for a built-in model.
 	Text string
+	// Outside is what a plain model read from other files, with the observations that the workbook now holds.
+	Outside draft.Outside
 	// Notes tell what could not be carried over.
 	Notes []message.Text
 
@@ -117,7 +120,8 @@ func (s *Saved) readPlain(book *xlsxread.Book) error {
 		own, _, _ := shown.InputValue(name)
 		return own
 	}
-	d, err := modelfile.ReadPlain(r.Model, s.Text, false)
+	s.Outside = shown.Draft.Outside
+	d, err := modelfile.ReadPlain(r.Model, s.Text, s.Outside, false)
 	if err != nil {
 		return err
 	}
@@ -289,7 +293,7 @@ func (r *Request) openWorkbook(file *input.File) error {
 	}
 	r.Files = readOnce{
 		FS: cmp.Or(r.Files, fs.FS(files.Disk{})), model: &input.File{Name: r.Model, Text: s.Text},
-		workbook: path, notes: s.Notes,
+		workbook: path, notes: s.Notes, outside: s.Outside,
 		inherited: slices.DeleteFunc(r.choices(), func(o message.Option) bool { return slices.Contains(given, o) }),
 	}
 	return nil

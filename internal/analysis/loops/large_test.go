@@ -116,7 +116,7 @@ func BenchmarkFolder(b *testing.B) {
 			continue
 		}
 		b.Run(file.Name(), func(b *testing.B) {
-			written, err := modelfile.ReadPlain(file.Name(), string(must(os.ReadFile(filepath.Join(folder, file.Name())))), false)
+			written, err := modelfile.ReadPlain(file.Name(), string(must(os.ReadFile(filepath.Join(folder, file.Name())))), nil, false)
 			if err != nil {
 				b.Skip(err)
 			}

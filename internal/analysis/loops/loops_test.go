@@ -27,7 +27,7 @@ func must[T any](value T, err error) T {
 }
 
 func parse(source string) *plain.Model {
-	return must(plain.Build(must(modelfile.Read("m", source)).Plain))
+	return must(plain.Build(must(modelfile.Read("m", source, nil)).Plain))
 }
 
 // model takes the lines of a TOML file after its clock.

@@ -25,7 +25,7 @@ flows.drain = { from = "water", equation = "rate * water" }
 func judge(t *testing.T, source, table string) *curves.Judgment {
 	t.Helper()
 	m := modeltest.Plain(t, source)
-	runs, err := runfile.ReadPlain(t.Context(), m, &input.File{Name: "f", Text: strings.ReplaceAll(table, " ", "\n")})
+	runs, err := runfile.ReadPlain(t.Context(), m, &input.File{Name: "f", Text: strings.ReplaceAll(table, " ", "\n")}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

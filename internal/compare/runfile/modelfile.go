@@ -19,6 +19,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/modelfile/vensim"
 	"github.com/lifesheet/lifesheet/internal/modelfile/xmile"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -40,8 +41,8 @@ func isModel(f *input.File) bool {
 		tomlFormat.MatchString(f.Text) || xmile.Is(f.Text) || mayBeVensim && vensim.Is(f.Text)
 }
 
-func buildModel(f *input.File) (*plain.Model, error) {
-	file, err := modelfile.Read(f.Name, f.Text)
+func buildModel(f *input.File, from draft.Files) (*plain.Model, error) {
+	file, err := modelfile.Read(f.Name, f.Text, from)
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +66,8 @@ func modelNotes(m *plain.Model) []message.Text {
 
 // readPlainModel runs a file with the key's draws, and no further than the key,
 // whose values may depend on its stop time.
-func readPlainModel(ctx context.Context, key *plain.Model, f *input.File) ([]*PlainRun, error) {
-	m, err := buildModel(f)
+func readPlainModel(ctx context.Context, key *plain.Model, f *input.File, from draft.Files) ([]*PlainRun, error) {
+	m, err := buildModel(f, from)
 	if err == nil && key.Seed != system.None {
 		m, err = m.WithSeed(int(key.Vars[key.Seed].Values[0]))
 	}
@@ -102,7 +103,7 @@ func readPlainModel(ctx context.Context, key *plain.Model, f *input.File) ([]*Pl
 
 // readModel reads a plain model whose variables are the cells of a board.
 func (r Reader) readModel(ctx context.Context, f *input.File) ([]*Run, error) {
-	m, err := buildModel(f)
+	m, err := buildModel(f, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -126,7 +126,10 @@ func (b *book) otherPlainSheets(scenarios []ModelSheet) (sheets []*input.Table) 
 		plainlayout.Loops, plainlayout.Checks,
 		plainlayout.Picked, plainlayout.Baseline, plainlayout.Scores, plainlayout.File, // Gnumeric saves them as visible
 	}
-	names := []string{plainlayout.TimeName, plainlayout.MethodName, plainlayout.TableName, plainlayout.PasteName, plainlayout.ModelFileName}
+	names := []string{
+		plainlayout.TimeName, plainlayout.MethodName, plainlayout.TableName, plainlayout.PasteName, plainlayout.ModelFileName,
+		plainlayout.OutsideName, plainlayout.ObservedName(0),
+	}
 	for _, s := range scenarios {
 		names = append(names, s.TableName, s.Spare(plainlayout.ScenarioInputs), s.Spare(plainlayout.ScenarioKeys))
 	}

@@ -51,12 +51,12 @@ type Series struct {
 	Values []timetable.Printed
 }
 
-// ReadPlain gives the runs of a plain model in a file.
-func ReadPlain(ctx context.Context, m *plain.Model, f *input.File) ([]*PlainRun, error) {
+// ReadPlain gives the runs of a plain model in a file. If that is a model, from has its other files.
+func ReadPlain(ctx context.Context, m *plain.Model, f *input.File, from draft.Files) ([]*PlainRun, error) {
 	names := newPlainNames(m)
 	switch head := strings.TrimSpace(f.Text[:min(len(f.Text), 200)]); {
 	case isModel(f):
-		return readPlainModel(ctx, m, f)
+		return readPlainModel(ctx, m, f, from)
 	case markup.MatchString(head):
 		return nil, fmt.Errorf("%s: is a web page or XML, not a run; run the model and export its table", f.Name)
 	case isJSON(head):

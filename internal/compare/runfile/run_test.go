@@ -89,7 +89,7 @@ flows.drain = { from = "Hot water", equation = "rate * Hot_water" }
 func readPlain(t *testing.T, text string) string {
 	t.Helper()
 	m := modeltest.Plain(t, tank)
-	runs, err := runfile.ReadPlain(t.Context(), m, &input.File{Name: "f", Text: text})
+	runs, err := runfile.ReadPlain(t.Context(), m, &input.File{Name: "f", Text: text}, nil)
 	if err != nil {
 		return err.Error()
 	}

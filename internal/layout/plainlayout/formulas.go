@@ -79,6 +79,9 @@ func (l *Layout) LookUp(table int, x string) string {
 		return names.Y
 	}
 	first := "INDEX(" + names.X + ",1)"
+	if g.Kind == draft.Forward {
+		return fmt.Sprintf("INDEX(%s,IF(%s<%s,1,MIN(%d,MATCH(%[2]s,%[5]s,1)+IF(%[2]s>LOOKUP(%[2]s,%[5]s),1,0))))", names.Y, x, first, len(g.X), names.X)
+	}
 	before, from := "INDEX("+names.Y+",1)", fmt.Sprintf("LOOKUP(%s,%s,%s)", x, names.X, names.Y)
 	if g.Kind != draft.Discrete {
 		from += fmt.Sprintf("+(%s-LOOKUP(%[1]s,%s))*LOOKUP(%[1]s,%[2]s,%s)", x, names.X, names.Slope)

@@ -23,17 +23,19 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// Format is the version of the workbook. One of legacyFormat has the formulas of
-// a Legacy draft, and no RecordName.
+// The versions of the workbook. One of legacyFormat has the formulas of a Legacy
+// draft, and no RecordName. One of dataFormat has OutsideName.
 const (
-	Format       = 4
 	legacyFormat = 2
+	usualFormat  = 4
+	dataFormat   = 5
 )
 
-// The sheets. The last five are hidden.
+// The sheets. The last six are hidden.
 const (
 	Scenarios = "Scenarios"
 	Viewer    = "Viewer"
+	Data      = "Data"
 	Diagram   = "Diagram"
 	Setup     = "Setup"
 	Model     = "Model"
@@ -46,6 +48,7 @@ const (
 	Scores    = "Scores"   // the arithmetic behind Loops
 	Outcomes  = "Outcomes" // the arithmetic behind Scenarios
 	File      = "File"     // a model file too long for About
+	Sources   = "Sources"  // what the model has read from other files
 )
 
 // The defined names that do not come from the model.
@@ -215,6 +218,7 @@ func (l *Layout) defineNames() {
 	l.names, l.graphs = map[int]string{}, map[int]GraphNames{}
 	l.taken = xlsx.NewNames(TimeName, VariableName, RowName, VariableList, TableName, LastTimeName, MethodName,
 		ExportedDTName, RecordName, FormatName, ModelFileName, FileNameName, PasteName)
+	l.takeDataNames()
 	short := func(v *system.Var) string {
 		const longest = 80                   // Excel allows 255, but a formula repeats its names
 		id := []rune(norm.NFKC.String(v.ID)) // the ² of m², which not every program takes in a name, becomes 2

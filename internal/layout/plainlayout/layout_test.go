@@ -42,7 +42,7 @@ func build(t *testing.T, d *draft.Draft, err error) (*plain.Model, *plainlayout.
 
 func layOutTank(t *testing.T, graphKind string) (*plain.Model, *plainlayout.Layout) {
 	t.Helper()
-	file, err := toml.Parse("tank.toml", strings.Replace(tank, "KIND", graphKind, 1))
+	file, err := toml.Parse("tank.toml", strings.Replace(tank, "KIND", graphKind, 1), nil)
 	return build(t, file.Plain, err)
 }
 
@@ -117,7 +117,7 @@ place: north, south ~~|
 age: young, grown, old ~~|
 risk[place, age] = 1, 2, 3; 4, 5, 6; ~~|
 INITIAL TIME = 0 ~~| FINAL TIME = 1 ~~| TIME STEP = 1 ~~| SAVEPER = 1 ~~|
-`)
+`, nil)
 	m, l := build(t, d, err)
 	b := l.Blocks[len(l.Blocks)-1]
 	check(t, "the rows", strings.Join(b.Down, " "), "north south")

@@ -47,16 +47,20 @@ func Holds(book *xlsxread.Book) bool {
 func Recover(book *xlsxread.Book) (*plain.Model, error) {
 	s := &saved{book: book}
 	format := s.number(FormatName)
-	if s.err == nil && format != Format && format != legacyFormat {
-		return nil, fmt.Errorf("the workbook has format %s, and this release reads up to format %d; use a newer lifesheet", expr.Format(format), Format)
+	if s.err == nil && format != usualFormat && format != legacyFormat && format != dataFormat {
+		return nil, fmt.Errorf("the workbook has format %s, and this release reads up to format %d; use a newer lifesheet", expr.Format(format), dataFormat)
 	}
 	name, source := s.text(FileNameName), s.text(ModelFileName)
 	start, stop, dt := s.number("STARTTIME"), s.number("STOPTIME"), s.number(ExportedDTName)
 	method, err := draft.ParseMethod(s.text(MethodName))
+	var outside draft.Outside
+	if format == dataFormat {
+		outside = s.outside()
+	}
 	if err := cmp.Or(s.err, err); err != nil {
 		return nil, err
 	}
-	written, err := modelfile.ReadPlain(name, source, format == legacyFormat)
+	written, err := modelfile.ReadPlain(name, source, outside, format == legacyFormat)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", ModelFileName, err)
 	}

@@ -25,7 +25,8 @@ const (
 	// TableCols is the most columns that an array's table has.
 	TableCols = 10
 	// ChartRows is the height of a graphical function's chart.
-	ChartRows = 12
+	ChartRows  = 12
+	longSeries = 40
 )
 
 // Block is a list of inputs under a heading, or the table of one array.
@@ -76,6 +77,14 @@ func (l *Layout) placeInputs() {
 		row = l.place(b) + 2
 	}
 	l.Graphs = m.Of(system.Table)
+	// A long series from a file would bury the graphs below it.
+	lengthOf := func(table *system.Var) int {
+		if d := m.Details[table.Slot]; d.Def.From != "" && len(d.Graph.X) > longSeries {
+			return len(d.Graph.X)
+		}
+		return 0
+	}
+	slices.SortStableFunc(l.Graphs, func(a, b *system.Var) int { return lengthOf(a) - lengthOf(b) })
 	for _, table := range l.Graphs {
 		l.inputs[table.Slot] = cellref.Ref{Row: row + 3, Col: 2}
 		row += max(len(m.Details[table.Slot].Graph.X)+1, ChartRows) + 3

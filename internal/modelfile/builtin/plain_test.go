@@ -22,7 +22,7 @@ func must[T any](value T, err error) T {
 
 func plainModel(name string) *plain.Model {
 	text, _ := builtin.Text(name)
-	return must(plain.Build(must(toml.Parse(name, text)).Plain))
+	return must(plain.Build(must(toml.Parse(name, text, nil)).Plain))
 }
 
 func byRK4(m *plain.Model, stop float64) *plain.Model {

@@ -11,7 +11,7 @@ import (
 // Plain builds a plain model in any format, or ends the test.
 func Plain(t testing.TB, text string) *plain.Model {
 	t.Helper()
-	d, err := modelfile.ReadPlain("m", text, false)
+	d, err := modelfile.ReadPlain("m", text, nil, false)
 	if err != nil {
 		t.Fatal(err)
 	}

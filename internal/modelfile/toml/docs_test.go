@@ -52,7 +52,7 @@ func checkManual(t *testing.T, name, head string, words []string, tables ...stri
 	}
 	// The message for an unknown key lists those that the page must have.
 	for _, table := range tables {
-		_, err := toml.Parse("m", head+table+"qqqqqqqqqqqq = 1")
+		_, err := toml.Parse("m", head+table+"qqqqqqqqqqqq = 1", nil)
 		if err == nil || !strings.Contains(err.Error(), "; use ") {
 			t.Fatalf("%s: got %v", table, err)
 		}

@@ -32,7 +32,7 @@ func mistakes(t testing.TB) (files []txtar.File) {
 
 // build gives one kind of model or the other.
 func build(name, text string) (*automaton.Model, *plain.Model, error) {
-	file, err := toml.Parse(name, text)
+	file, err := toml.Parse(name, text, nil)
 	if file.Plain == nil {
 		return file.Board, nil, err
 	}

@@ -18,13 +18,16 @@ import (
 // plainKeys are the keys that a board model does not have.
 var plainKeys = []string{"graphs", "charts", "scenarios", "graph", "units", "non_negative"}
 
+var graphKeys = []string{"x", "y", "kind", "file", "sheet"}
+
 type plainParser struct {
 	*draft.Draft
 	defs map[string]*draft.Def // by expr.Key
+	from draft.Files
 }
 
-func readPlain(root entry) *draft.Draft {
-	p := &plainParser{&draft.Draft{File: root.src.name, Dialect: draft.Lifesheet}, map[string]*draft.Def{}}
+func readPlain(root entry, from draft.Files) *draft.Draft {
+	p := &plainParser{&draft.Draft{File: root.src.name, Dialect: draft.Lifesheet}, map[string]*draft.Def{}, from}
 	top := root.fields("format", "name", "title", "about", "time", "constants", "graphs", "stocks", "auxiliaries", "flows", "charts", "scenarios")
 	p.Name, p.Title, p.About = heading(top)
 	p.Clock = clock(top["time"])
@@ -34,7 +37,7 @@ func readPlain(root entry) *draft.Draft {
 		keys []string // the main one first
 	}{
 		{"constants", system.Constant, []string{"value", "min", "max", "step"}},
-		{"graphs", system.Table, []string{"x", "y", "kind"}},
+		{"graphs", system.Table, graphKeys},
 		{"stocks", system.Stock, []string{"initial", "non_negative", "min", "max", "step"}},
 		{"auxiliaries", system.Auxiliary, []string{"equation", "graph"}},
 		{"flows", system.Flow, []string{"equation", "from", "to", "non_negative", "graph", "min", "max", "step"}},
@@ -112,11 +115,11 @@ func (p *plainParser) define(def *draft.Def, e entry, keys []string) {
 	fields := e.short(keys[0], slices.Concat(keys[1:], []string{"units", "about"})...)
 	def.Units, def.About, def.NonNegative = fields["units"].line(), fields["about"].line(), fields["non_negative"].flag(false)
 	if def.Kind == system.Table {
-		def.Graph = graph(e, fields)
+		p.graph(def, e, fields)
 		return
 	}
 	if g := fields["graph"]; g.present() {
-		def.Graph = graph(g, g.fields("x", "y", "kind"))
+		p.graph(def, g, g.fields(graphKeys...))
 	}
 	switch value := e.need(fields, keys[0]); {
 	case def.Kind == system.Constant:
@@ -178,16 +181,27 @@ func limits(def *draft.Def, e entry, fields map[string]entry) {
 	}
 }
 
-func graph(e entry, fields map[string]entry) *draft.Graph {
-	const numbers = "a list of numbers, such as [0, 0.5, 1]"
-	g := &draft.Graph{
-		X: read[[]float64](e.need(fields, "x"), numbers, nil), Y: read[[]float64](e.need(fields, "y"), numbers, nil),
-		Kind: draft.GraphKind(cmp.Or(strings.ToLower(fields["kind"].text()), string(draft.Continuous))),
-	}
+func (p *plainParser) graph(def *draft.Def, e entry, fields map[string]entry) {
+	g := &draft.Graph{Kind: draft.GraphKind(cmp.Or(strings.ToLower(fields["kind"].text()), string(draft.Continuous)))}
+	def.Graph, def.From = g, fields["file"].text()
 	if !slices.Contains([]draft.GraphKind{draft.Continuous, draft.Extrapolate, draft.Discrete}, g.Kind) {
 		fields["kind"].fail("%q is not a kind of graph; use continuous, extrapolate or discrete", g.Kind)
 	}
-	return g
+	x, y := e.need(fields, "x"), e.need(fields, "y")
+	if def.From == "" {
+		const numbers = "a list of numbers, such as [0, 0.5, 1]"
+		g.X, g.Y = read[[]float64](x, numbers, nil), read[[]float64](y, numbers, nil)
+		return
+	}
+	const heading = `a heading in the file, such as "day"`
+	q := draft.Query{Kind: draft.Headed, File: def.From, Sheet: fields["sheet"].text(), X: read(x, heading, ""), Y: read(y, heading, "")}
+	if e.src.err != nil {
+		return
+	}
+	a, err := p.Ask(p.from, q)
+	if fields["file"].report(err); err == nil {
+		g.X, g.Y = a.Graphs[0].X, a.Graphs[0].Y
+	}
 }
 
 // stock gives the stock that an entry names, or nil.

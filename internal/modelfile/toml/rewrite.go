@@ -28,6 +28,8 @@ func Rewrite(text string, c draft.Change) string {
 		return Set(text, "time", c.Setting, strconv.Quote(c.Text))
 	case c.Def == nil:
 		return Set(text, "time", c.Setting, c.Text)
+	case c.Def.From != "":
+		return text
 	case c.Graph != nil:
 		text = editVariable(text, c.Def.Name, []string{"x"}, func(old string) string { return draft.Renumber(old, c.Graph.X) })
 		return editVariable(text, c.Def.Name, []string{"y"}, func(old string) string { return draft.Renumber(old, c.Graph.Y) })

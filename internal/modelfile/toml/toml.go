@@ -21,8 +21,8 @@ type File struct {
 }
 
 // Parse reads a model file. A mistake in a file of either kind is a *draft.Error,
-// which has its line and column.
-func Parse(name, text string) (File, error) {
+// which has its line and column. from may be nil.
+func Parse(name, text string, from draft.Files) (File, error) {
 	root, err := openSource(name, text)
 	if err != nil {
 		return File{}, err
@@ -48,7 +48,7 @@ func Parse(name, text string) (File, error) {
 	case format == 1:
 		clock.fail("a time table needs format = 2 at the top of the file")
 	default:
-		file.Plain = readPlain(root)
+		file.Plain = readPlain(root, from)
 		file.Plain.Source = text
 	}
 	if root.src.err != nil {
@@ -59,7 +59,7 @@ func Parse(name, text string) (File, error) {
 
 // ParseBoard is Parse for a caller that needs a board model.
 func ParseBoard(name, text string) (*automaton.Model, error) {
-	file, err := Parse(name, text)
+	file, err := Parse(name, text, nil)
 	if file.Plain != nil {
 		return nil, fmt.Errorf("%s is a plain model, which has no board", name)
 	}

@@ -31,6 +31,9 @@ func (r *reader) setClock() error {
 			others = append(others, def)
 		case found[i] != nil:
 			return at(def.Line, def.Name, fmt.Errorf("the model has %s already", found[i].Name))
+		case def.From != "" && len(def.Values) == 1 && def.Subscripts == nil:
+			def.Eq.Tree, def.Values = expr.Num(def.Values[0]), nil
+			found[i] = def
 		case def.Kind != system.Auxiliary || def.Graph != nil || def.Subscripts != nil || def.Values != nil:
 			return at(def.Line, def.Name, errors.New("lifesheet's clock is fixed; give it a number"))
 		default:

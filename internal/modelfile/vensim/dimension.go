@@ -15,10 +15,17 @@ import (
 // dimension reads what follows the colon of "age: young, (a1-a5) -> other".
 func (r *reader) dimension(c *cursor, name string, line int) {
 	d := draft.Dimension{Name: name, Line: line, Subrange: true}
+	g := r.get(c)
+	if g != nil && c.err == nil {
+		var err error
+		if d.Elements, err = r.elementsFromFile(g); err != nil {
+			c.fail("%w", err)
+		}
+	}
 	if c.peek().Kind == expr.Quoted && isSign(c.ahead(1), "(") {
 		c.fail("%w", unknownFunction(c.peek().Text, nil))
 	}
-	for more := true; more; more = c.accept(",") {
+	for more := g == nil; more; more = c.accept(",") {
 		if c.accept("(") {
 			d.Elements = append(d.Elements, r.numbered(c)...)
 		} else {

@@ -71,8 +71,8 @@ func (t *translator) makeMacro(m *macro) error {
 		if err := inner.rightSide(s); err != nil {
 			return err
 		}
-		if s.Subscripts != nil || s.Values != nil {
-			return at(s.Line, s.Name, errors.New("subscripts are not read inside a macro"))
+		if s.Subscripts != nil || s.Values != nil || s.get != nil || s.IsData {
+			return at(s.Line, s.Name, errors.New("subscripts and data are not read inside a macro"))
 		}
 		if expr.Key(s.Name) == expr.Key(m.name) {
 			m.made.Eq = expr.Named(s.Name)

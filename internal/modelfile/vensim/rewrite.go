@@ -27,7 +27,7 @@ func Rewrite(text string, c draft.Change) string {
 		if c.Def == nil && key == controlOf[c.Setting] && key != "" {
 			return e.replace(text, rightOfEqual.ReplaceAllString(e.raw, "${1}"+c.Text))
 		}
-		if c.Def != nil && e.line == c.Def.Line && key == expr.Key(c.Def.Written.Name) {
+		if c.Def != nil && c.Def.From == "" && e.line == c.Def.Line && key == expr.Key(c.Def.Written.Name) {
 			return e.replace(text, e.changed(c))
 		}
 	}

@@ -32,7 +32,7 @@ A remark
 }
 
 func TestSignsAndLoopMarkersAreKept(t *testing.T) {
-	d, err := Read("m.mdl", markedSketch())
+	d, err := Read("m.mdl", markedSketch(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

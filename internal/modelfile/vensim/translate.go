@@ -77,8 +77,8 @@ func (t *translator) translate(n *expr.Node) *expr.Node {
 	case n.Op == expr.Call:
 		return t.call(n, key)
 	case n.Op != expr.Name && n.Op != expr.Index:
-	case t.data[key]:
-		return t.fail(fmt.Errorf("it reads %s, a data variable whose values are in another file; give that a lookup of Time instead", n.Name))
+	case t.noValues[key] != nil:
+		return t.fail(t.noValues[key])
 	case t.calling != nil && strings.HasSuffix(key, "$"):
 		if key = strings.TrimSuffix(key, "$"); key != "TIME" && !slices.Contains(controls[:], key) {
 			return t.fail(fmt.Errorf("the macro reads %s from outside itself; pass it as an argument instead", n.Name))
@@ -108,7 +108,7 @@ func (t *translator) call(n *expr.Node, key string) *expr.Node {
 	return n
 }
 
-var readsFile = regexp.MustCompile(`^GET_(XLS|DIRECT|123|VDF)_`)
+var readsFile = regexp.MustCompile(`^GET_(123|VDF)_`)
 
 // unknownFunction says why a function is not read. Others are the file's own
 // lookups and macros.
@@ -118,10 +118,10 @@ func unknownFunction(name string, others []string) error {
 	switch _, isKind := wholeSide[key]; {
 	case key == "A_FUNCTION_OF":
 		return errors.New("it has no working equation yet (A FUNCTION OF); finish it in Vensim")
-	case isKind:
+	case isKind, getFunction.MatchString(key):
 		return fmt.Errorf("%s must be the whole right side of its equation", shown)
 	case readsFile.MatchString(key):
-		return fmt.Errorf("%s reads another file, which lifesheet does not do; put the values in the model, as numbers or a lookup", shown)
+		return fmt.Errorf("lifesheet cannot read the file of %s; export its values to CSV or .xlsx, and read that with GET DIRECT", shown)
 	}
 	for _, key := range function.Names(draft.Vensim) {
 		others = append(others, strings.ReplaceAll(key, "_", " "))

@@ -18,7 +18,11 @@ import (
 type statement struct {
 	draft.Def
 	entry entry
-	right *cursor // nil for a lookup
+	right *cursor // nil for a lookup, and for data
+	get   *get
+	// between is how data is read between its points.
+	between        draft.GraphKind
+	isDataEquation bool
 }
 
 // statement reads an entry that is no heading and no mark of a macro. It gives
@@ -35,18 +39,27 @@ func (r *reader) statement(e entry) (*statement, error) {
 		c.expect("[")
 		s.Except = append(s.Except, c.names("]"))
 	}
-	// These say how to read between the points of outside data.
-	for _, word := range []string{":RAW:", ":INTERPOLATE:", ":HOLD BACKWARD:", ":LOOK FORWARD:"} {
-		c.accept(word)
+	if kind, ok := betweenPoints[c.peek().Text]; ok && c.accept(c.peek().Text) {
+		s.between = kind
 	}
+	s.isDataEquation = isSign(c.peek(), ":=")
 	switch {
 	case c.accept("="), c.accept("=="), c.accept(":="):
+		if s.get = r.get(c); s.get != nil {
+			c.expectEnd()
+			break
+		}
 		// These are refused now. The variable may be a lookup, whose calls or unfinished
 		// points would otherwise be blamed first.
 		s.right = c
 		if key := expr.Key(c.peek().Text); (readsFile.MatchString(key) || key == "A_FUNCTION_OF") && isSign(c.ahead(1), "(") {
 			c.fail("%w", unknownFunction(c.peek().Text, nil))
 		}
+	case isSign(c.peek(), "(") && getFunction.MatchString(expr.Key(c.ahead(1).Text)):
+		c.expect("(")
+		s.get = r.get(c)
+		c.expect(")")
+		c.expectEnd()
 	case isSign(c.peek(), "("):
 		s.Kind, s.Graph = system.Table, c.lookup()
 	case c.accept(":"):
@@ -58,17 +71,27 @@ func (r *reader) statement(e entry) (*statement, error) {
 		r.leaveOut("Reality Check equations", s.Name)
 	case c.accept(":IS:"):
 		r.leaveOut("strings", s.Name)
-	case len(c.tokens) == 0:
-		r.leaveOut("unused data variables", s.Name)
-		r.data[expr.Key(s.Name)] = true
+	case len(c.tokens) == 0 && c.err == nil:
+		if err := r.dataVariable(s); err != nil {
+			return nil, err
+		}
 	default:
 		c.expect("=")
 	}
 	if c.err != nil {
 		return nil, at(e.line, s.Name, c.err)
 	}
-	if s.right == nil && s.Graph == nil {
+	switch {
+	case s.get == nil && s.right == nil && s.Graph == nil:
 		return nil, nil
+	case s.get == nil:
+	case s.get.what == "LOOKUPS":
+		s.Kind, s.between = system.Table, ""
+	case s.get.what == "DATA" && s.between == raw:
+		r.leaveOutData(s)
+		return nil, nil
+	case s.get.what == "DATA":
+		r.hasPoints[expr.Key(s.Name)] = true
 	}
 	return s, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 var finalTime = regexp.MustCompile(`(?im)(^|\|)[ \t]*FINAL[ _]+TIME\s*==?[^~|]*~`)
@@ -46,11 +47,12 @@ func RefuseBinary(file string) error {
 }
 
 // Read reads a model's text, which is UTF-8 with \n at the ends of its lines.
-// Its error is a *draft.Error.
-func Read(file, text string) (*draft.Draft, error) {
+// from may be nil. Its error is a *draft.Error.
+func Read(file, text string, from draft.Files) (*draft.Draft, error) {
 	r := &reader{
-		out:    &draft.Draft{File: file, Name: draft.BareName(file), Source: text, Dialect: draft.Vensim},
-		macros: map[string]*macro{}, data: map[string]bool{}, leftOut: map[string][]string{},
+		out:  &draft.Draft{File: file, Name: draft.BareName(file), Source: text, Dialect: draft.Vensim},
+		from: from, macros: map[string]*macro{}, leftOut: map[string][]string{},
+		texts: map[string]string{}, noValues: map[string]error{}, hasPoints: map[string]bool{},
 	}
 	if err := r.read(text); err != nil {
 		e, ok := errors.AsType[*draft.Error](err)
@@ -68,9 +70,13 @@ type reader struct {
 	tokens   int                 // in all equations
 	elements int                 // made from runs such as (a1-a5)
 	macros   map[string]*macro   // by key
-	data     map[string]bool     // the keys of variables with no equation
 	leftOut  map[string][]string // names, by their kind
 	draws    bool                // an equation calls a random function
+
+	from      draft.Files
+	texts     map[string]string // see findTexts
+	noValues  map[string]error  // by key, why a data variable cannot be read
+	hasPoints map[string]bool   // the keys of the other data variables
 }
 
 func (r *reader) read(text string) error {
@@ -78,7 +84,13 @@ func (r *reader) read(text string) error {
 	if start := sketchStart.FindStringIndex(text); start != nil {
 		text, rest = text[:start[0]], text[start[0]:]
 	}
-	statements, err := r.statements(text)
+	sketch, settings, _ := strings.Cut(rest, `///---\`)
+	entries, err := splitEntries(text)
+	if err != nil {
+		return err
+	}
+	r.findTexts(entries, settings)
+	statements, err := r.statements(entries)
 	if err != nil {
 		return err
 	}
@@ -88,7 +100,6 @@ func (r *reader) read(text string) error {
 	if err := r.setClock(); err != nil {
 		return err
 	}
-	sketch, settings, _ := strings.Cut(rest, `///---\`)
 	pages := parseSketch(sketch)
 	r.addUnits(settings)
 	r.addViews(pages)
@@ -103,12 +114,7 @@ func (r *reader) read(text string) error {
 }
 
 // statements reads the left sides of all equations, and gives those outside macros.
-func (r *reader) statements(text string) ([]*statement, error) {
-	entries, err := splitEntries(text)
-	if err != nil {
-		return nil, err
-	}
-	var top []*statement
+func (r *reader) statements(entries []entry) (top []*statement, err error) {
 	var open *macro
 	for i, e := range r.withPipelines(entries) {
 		var s *statement
@@ -151,13 +157,6 @@ func (r *reader) addDefs(statements []*statement) error {
 	if err := r.flattenDimensions(); err != nil {
 		return err
 	}
-	t := translator{reader: r, lookups: lookupsOf(statements)}
-	for _, s := range statements {
-		if err := t.rightSide(s); err != nil {
-			return err
-		}
-		r.out.Defs = append(r.out.Defs, &s.Def)
-	}
 	// An array's units and comment stand after the last of its equations.
 	later := map[string]*statement{}
 	for _, s := range slices.Backward(statements) {
@@ -167,7 +166,18 @@ func (r *reader) addDefs(statements []*statement) error {
 		}
 		later[key] = s
 	}
-	return nil
+	t := translator{reader: r, lookups: lookupsOf(statements)}
+	for _, s := range statements {
+		defs, err := []*draft.Def{&s.Def}, t.rightSide(s)
+		if s.get != nil {
+			defs, err = r.fromFile(s)
+		}
+		if err != nil {
+			return at(s.Line, s.Name, err)
+		}
+		r.out.Defs = append(r.out.Defs, defs...)
+	}
+	return r.checkDataEquations(statements)
 }
 
 var synonymsSetting = regexp.MustCompile(`(?m)^[ \t]*22:(.*)$`)
@@ -187,7 +197,7 @@ func (r *reader) addUnits(settings string) {
 func lookupsOf(statements []*statement) map[string]*statement {
 	lookups := map[string]*statement{}
 	for _, s := range statements {
-		if s.Graph != nil {
+		if s.Kind == system.Table {
 			lookups[expr.Key(s.Name)] = s
 		}
 	}

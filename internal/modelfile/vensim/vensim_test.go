@@ -38,7 +38,7 @@ func file(equations string) string {
 
 // run gives the values of x, or of an array x at the last step.
 func run(t *testing.T, text string) ([]float64, *draft.Draft, error) {
-	d, err := Read("m.mdl", text)
+	d, err := Read("m.mdl", text, nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -180,7 +180,7 @@ func TestANumberInGameCanBeSet(t *testing.T) {
 }
 
 func TestAGraphThatWasNeverNamedHasNoTitle(t *testing.T) {
-	d, err := Read("m.mdl", file("x = 1")+`\\\---///`+"\n"+`///---\\\`+"\n:GRAPH GRAPH_0\n:TITLE GRAPH_0\n:VAR x\n")
+	d, err := Read("m.mdl", file("x = 1")+`\\\---///`+"\n"+`///---\\\`+"\n:GRAPH GRAPH_0\n:TITLE GRAPH_0\n:VAR x\n", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -203,7 +203,7 @@ func TestRungeKutta(t *testing.T) {
 		{draft.RK4, "DELAY N(Time + 4, 2, 0, 1)", 2},
 		{draft.RK4, "DELAY N(Time + 4, 2 + Time, 0, 1)", 2},
 	} {
-		d, err := Read("m.mdl", file("x = INTEG("+c.rate+", 0)"))
+		d, err := Read("m.mdl", file("x = INTEG("+c.rate+", 0)"), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -222,9 +222,14 @@ func TestRefusals(t *testing.T) {
 		{"a = 1\nx = FIND ZERO(a)", "m.mdl:2: x: lifesheet does not have the function FIND ZERO"},
 		{"x = SMOTH(1, 2)", "did you mean SMOOTH?"},
 		{"x = 2 * DELAYP(1, 2 : y)", "DELAYP must be the whole right side"},
-		{"x = GET XLS DATA('a.xls', 'b', '1', 'B2')", "m.mdl:1: x: GET XLS DATA reads another file"},
-		{"d: GET DIRECT SUBSCRIPT('a.csv', ',', 'A2', 'A', '')", "d: GET DIRECT SUBSCRIPT reads another file"},
-		{"x = sales\nsales:INTERPOLATE:", "x: it reads sales, a data variable"},
+		{"x = GET XLS DATA('a.xls', 'b', '1', 'B2')", "m.mdl:1: x: the file a.xls is missing"},
+		{"x := GET VDF DATA('a.vdf', '', '')", "x: lifesheet cannot read the file of GET VDF DATA; export its values"},
+		{"x = 2 * GET XLS CONSTANTS('a.xls', 'b', 'B2')", "x: GET XLS CONSTANTS must be the whole right side"},
+		{"x = GET XLS CONSTANTS('a.xls', 'b')", "x: GET XLS CONSTANTS takes 3 values, not 2"},
+		{"x = GET XLS CONSTANTS(book, 'b', 'B2')", "x: GET XLS CONSTANTS takes texts in single quotes"},
+		{"x = sales\nsales:RAW::= GET XLS DATA('a.xls', 'b', '1', 'B2')", "x: it reads sales, whose :RAW: data"},
+		{"d: GET DIRECT SUBSCRIPT('a.csv', ',', 'A2', 'A', '')", "d: the file a.csv is missing"},
+		{"x = sales\nsales:INTERPOLATE:", "x: it reads the data variable sales"},
 		{"x = A FUNCTION OF(x)\nx()", "x: it has no working equation yet"},
 		{"x = A FUNCTION OF(-y)", "x: it has no working equation yet"},
 		{"x = 2 * INTEG(1, 0)", "INTEG must be the whole right side"},
@@ -273,7 +278,7 @@ func BenchmarkRead(b *testing.B) {
 	}
 	model := file(text.String())
 	for b.Loop() {
-		if _, err := Read("m.mdl", model); err != nil {
+		if _, err := Read("m.mdl", model, nil); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -313,7 +318,7 @@ func sample(t testing.TB) string {
 }
 
 func TestWholeFile(t *testing.T) {
-	d, err := Read("models/pond.mdl", sample(t))
+	d, err := Read("models/pond.mdl", sample(t), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -343,7 +348,7 @@ func TestWholeFile(t *testing.T) {
 func TestFileCutShortIsRefused(t *testing.T) {
 	text := sample(t)
 	for end := range strings.Index(text, "TIME STEP  =") + 20 {
-		if _, err := Read("m.mdl", text[:end]); err == nil {
+		if _, err := Read("m.mdl", text[:end], nil); err == nil {
 			t.Fatalf("the first %d bytes were read", end)
 		}
 	}
@@ -371,7 +376,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(file("d: a, (b1-b2) -> (e: p, q, r)\ne: p, q, r\nv[d] = 1, 2, 3\nx[e] :EXCEPT: [p] = SUM(v[d!] * d!) + VECTOR ELM MAP(v[d], Time)"))
 	f.Add(file(":MACRO: f(a)\nf = INTEG(a, Time$)\n:END OF MACRO:\nx = DELAY N(f(1), 2 + Time, 0, 2)\ny = SAMPLE IF TRUE(:NOT: x, t(x), :NA:)\nt(0,1,2,3)"))
 	f.Fuzz(func(t *testing.T, text string) {
-		d, err := Read("m.mdl", text)
+		d, err := Read("m.mdl", text, nil)
 		if err == nil {
 			var m *plain.Model
 			if m, err = plain.Build(d); err == nil {
@@ -387,7 +392,7 @@ func FuzzRead(f *testing.F) {
 func TestTheDraftIsAsItsAuthorWroteIt(t *testing.T) {
 	const text = "d: a, b ~~|\nv[d] = 3, 5 ~~|\nx = DELAY N(VMAX(v[d!]),\n long \\\n\t\tname, 0, 3) ~ people/day ~|\nlong name = 2 ~~|\n"
 	const settings = "\\\\\\---///\n///---\\\\\\\n22:Person,People, Folk\n"
-	d, err := Read("m.mdl", text+file("")+settings)
+	d, err := Read("m.mdl", text+file("")+settings, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,7 +43,7 @@ func submodel(name string, variables ...string) string {
 }
 
 func open(text string) (*plain.Model, error) {
-	d, err := Read("m.stmx", text)
+	d, err := Read("m.stmx", text, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -147,9 +147,7 @@ func (f *file) addModule(m *module, room *int) {
 				f.fail(e.line, "%s: the module contains itself", child.path)
 			}
 		}
-		switch resource := cmp.Or(child.model.get("resource"), e.get("resource"), e.get("url")); {
-		case len(contents(child.model)) == 0 && resource != "":
-			f.refuse(e.line, child.path, "a module that is kept in another file, "+resource+"; save it inside the model")
+		switch {
 		case child.model == nil:
 			f.fail(e.line, "%s: the file has no <model> for this module", child.path)
 		case m.children[expr.Key(name)] != nil:

@@ -18,28 +18,33 @@ import (
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
-// Read reads the text of a file, which errors call name. Its error is a
-// *draft.Error.
-func Read(name, text string) (*draft.Draft, error) { return read(name, text, false) }
+// Read reads the text of a file, which errors call name. from may be nil. Its
+// error is a *draft.Error.
+func Read(name, text string, from draft.Files) (*draft.Draft, error) {
+	return read(name, text, from, false)
+}
 
 // ReadLegacy reads a file as the releases that wrote workbooks of format 2 did.
-func ReadLegacy(name, text string) (*draft.Draft, error) { return read(name, text, true) }
+func ReadLegacy(name, text string) (*draft.Draft, error) { return read(name, text, nil, true) }
 
-func read(name, text string, legacy bool) (*draft.Draft, error) {
-	f := readFile(name, text, legacy)
+func read(name, text string, from draft.Files, legacy bool) (*draft.Draft, error) {
+	f := readFile(name, text, from, legacy)
 	if f.err != nil {
 		return nil, f.err
 	}
 	return f.Draft, nil
 }
 
-func readFile(name, text string, legacy bool) *file {
+func readFile(name, text string, from draft.Files, legacy bool) *file {
 	f := &file{
 		Draft: &draft.Draft{File: name, Name: cmp.Or(draft.BareName(name), "model"), Source: text, Legacy: legacy},
-		noted: map[string]bool{}, subscriptNames: map[string]bool{}, macroNames: map[string]bool{}, models: map[string]*element{},
+		from:  from, noted: map[string]bool{}, subscriptNames: map[string]bool{}, macroNames: map[string]bool{}, models: map[string]*element{},
 	}
 	f.root = f.parseXML(text)
-	for _, stage := range []func(){f.readHeader, f.readUnits, f.readDimensions, f.readModules, f.readClock, f.readMacros, f.readVariables, f.readControls, f.readViews} {
+	for _, stage := range []func(){
+		f.readHeader, f.includeModules, f.readUnits, f.readDimensions, f.readModules,
+		f.readClock, f.readMacros, f.readVariables, f.readControls, f.readViews,
+	} {
 		if f.err == nil {
 			stage()
 		}
@@ -56,6 +61,7 @@ type origin struct {
 // file is the state of Read. It keeps its first error.
 type file struct {
 	*draft.Draft
+	from  draft.Files
 	err   error
 	noted map[string]bool
 
@@ -141,8 +147,7 @@ func (f *file) readHeader() {
 	for data := range f.root.all("data") {
 		for link := range data.all("import") {
 			if resource := link.get("resource"); link.get("enabled") != "false" {
-				f.note("import "+resource, "the model has a link to the data in %s; lifesheet does not open it, and uses the values saved in the model",
-					strings.TrimPrefix(resource, "r../"))
+				f.Links = append(f.Links, strings.TrimPrefix(resource, "r../"))
 			}
 		}
 	}
@@ -209,7 +214,11 @@ func (f *file) readVariables() {
 }
 
 func (f *file) readUnits() {
-	for e := range f.root.child("model_units").all("unit") {
+	var units []*element
+	for list := range f.root.all("model_units") {
+		units = slices.AppendSeq(units, list.all("unit"))
+	}
+	for _, e := range units {
 		unit := draft.Unit{Name: displayName(e.get("name")), Equation: e.get("eqn")}
 		for alias := range e.all("alias") {
 			unit.Synonyms = append(unit.Synonyms, displayName(alias.content()))

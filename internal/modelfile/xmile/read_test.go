@@ -194,8 +194,8 @@ func TestControlsChartsAndViews(t *testing.T) {
 	if stay, young := m.Named("stay"), m.Named("referrals per week[young]"); stay.Values[0] != 3 || stay.Min != 1 || stay.Max != 6 || young.Values[0] != 4 {
 		t.Errorf("stay is %+v, and the referrals %+v", stay, young)
 	}
-	for _, want := range []string{"link to the data in referrals.csv", "not the equation's, for stay"} {
-		if !strings.Contains(notes(m), want) {
+	for _, want := range []string{"referrals.csv", "not the equation's, for stay"} {
+		if !strings.Contains(fmt.Sprint(m.Draft.Links, notes(m)), want) {
 			t.Errorf("the notes are %s, want %s", notes(m), want)
 		}
 	}
@@ -220,7 +220,7 @@ func TestControlsChartsAndViews(t *testing.T) {
 	old := must(Read("m", `<xmile><sim_specs><stop>1</stop></sim_specs><model>
 		<aux name="p"><eqn>1</eqn><display x="0" y="50"><label_side>left</label_side></display></aux>
 		<aux name="q"><eqn>p</eqn><display x="100" y="50"/></aux>
-		<display><connector x="0" y="59"><from>p</from><to>q</to></connector></display></model></xmile>`))
+		<display><connector x="0" y="59"><from>p</from><to>q</to></connector></display></model></xmile>`, nil))
 	want = []draft.View{{
 		Items:  []draft.Item{{Name: "p", At: at(0, 50), LabelSide: "left"}, {Name: "q", At: at(100, 50)}},
 		Arrows: []draft.Arrow{{From: 0, To: 1, Through: new(at(50, 100))}},
@@ -269,7 +269,7 @@ func TestRefusals(t *testing.T) {
 		stella(aux("x", "1", "<gf type='spline'><xpts>0</xpts><ypts>1</ypts></gf>")):                           "2: x: lifesheet cannot run a graphical function of the type spline",
 		stella(aux("x", "1") + "\n" + aux("X", "2")):                                                           "3: X: the model has that name already, on line 2",
 		stella(`<module name="m"/>`):                                                                           "2: m: the file has no <model> for this module",
-		stella(`<module name="m" resource="m.stmx"/>`):                                                         "2: m: lifesheet cannot run a module that is kept in another file",
+		stella(`<module name="m" resource="m.stmx"/>`):                                                         "2: m: the file m.stmx is missing",
 		stella(`<module name="m">`+over("D")+`</module>`, submodel("m")):                                       "2: m: lifesheet cannot run an array of modules",
 		stella(`<module name="m"/>`+aux("y", "1"), submodel("m", aux("x", "y"))):                               `2: m.x: unknown name "y"`,
 		stella(`<module name="m"><connect to="x" from="m.x"/></module>`, submodel("m", aux("x", "1"))):         "2: m.x: it is connected to itself",

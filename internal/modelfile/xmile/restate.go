@@ -156,6 +156,8 @@ func (r *restated) update(name string, out *draft.Def) {
 	m := r.model
 	switch input := m.Details[m.Named(name).Slot].Input; {
 	case input == system.None:
+	case out.Graph != nil && out.Graph.Kind == draft.Forward:
+		out.Eq.Tree, out.Graph = expr.Apply(expr.Neg, out.Eq.Tree), mirrored(m.Details[input].Graph)
 	case out.Graph != nil:
 		out.Graph = m.Details[input].Graph
 	default:
@@ -163,6 +165,15 @@ func (r *restated) update(name string, out *draft.Def) {
 			out.Eq.Tree = expr.Num(m.Vars[input].Values[0])
 		}
 	}
+}
+
+// mirrored gives the discrete graph that has at -x what a Forward one has at x.
+func mirrored(g *draft.Graph) *draft.Graph {
+	out := &draft.Graph{Kind: draft.Discrete}
+	for i, x := range slices.Backward(g.X) {
+		out.X, out.Y = append(out.X, 0-x), append(out.Y, g.Y[i])
+	}
+	return out
 }
 
 // define restates a definition's equations in the order in which package plain

@@ -21,8 +21,8 @@ type splice struct {
 }
 
 // Rewrite gives a model's text with a change made. The caller checks the result.
-func Rewrite(text string, c draft.Change) string {
-	f := readFile("", text, false)
+func Rewrite(text string, from draft.Files, c draft.Change) string {
+	f := readFile("", text, from, false)
 	ed := &editor{file: f, text: wellFormed(text)}
 	if c.Def == nil {
 		ed.setClock(c)
@@ -37,7 +37,12 @@ func Rewrite(text string, c draft.Change) string {
 	return head + ed.text[len(lineEnds(head)):]
 }
 
-func (ed *editor) put(at span, text string) { ed.splices = append(ed.splices, splice{at, text}) }
+// put leaves alone what is in a module's own file, and so has no span.
+func (ed *editor) put(at span, text string) {
+	if at != (span{}) {
+		ed.splices = append(ed.splices, splice{at, text})
+	}
+}
 
 // set changes what e.get gives, and reports whether e has it.
 func (ed *editor) set(e *element, name, value string) bool {

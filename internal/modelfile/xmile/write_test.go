@@ -52,12 +52,12 @@ func roundTrip(t *testing.T, m *plain.Model) string {
 }
 
 func fromTOML(text string) *plain.Model {
-	return must(plain.Build(must(toml.Parse("m.toml", text)).Plain))
+	return must(plain.Build(must(toml.Parse("m.toml", text, nil)).Plain))
 }
 
 func fromVensim(equations string) *plain.Model {
 	equations += "\nINITIAL TIME = 0\nFINAL TIME = 6\nTIME STEP = 0.25\n"
-	return must(plain.Build(must(vensim.Read("m.mdl", strings.ReplaceAll(equations, "\n", " ~~|\n")))))
+	return must(plain.Build(must(vensim.Read("m.mdl", strings.ReplaceAll(equations, "\n", " ~~|\n"), nil))))
 }
 
 func wantParts(t *testing.T, text string, parts ...string) {
@@ -140,7 +140,7 @@ func TestVensimModelsReadBack(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	const about = `</doc> & "so" <eqn>1</eqn>`
-	d := must(Read("m", stella(aux("x", "1"))))
+	d := must(Read("m", stella(aux("x", "1")), nil))
 	d.Title, d.Defs[0].About, d.Defs[0].Name = "a <b>", about+"\x01", `x" y='<&\n`
 	back := must(open(roundTrip(t, must(plain.Build(d)))))
 	if back.Title != d.Title || back.Variables()[0].About != about {

@@ -48,8 +48,8 @@ func Extents(ctx context.Context, m *plain.Model, progress func(done, total int)
 	})
 }
 
-// Plan gives a model's charts, the most useful first: those of its author, or
-// else its stocks and then its flows. A model with neither gets its auxiliaries.
+// Plan gives a model's charts, the most useful first: those with observations, and then those of
+// its author, or else its stocks and then its flows. A model with neither gets its auxiliaries.
 func Plan(m *plain.Model, extents []Extent) []Chart {
 	var charts []Chart
 	for _, own := range m.Scalars.Charts {
@@ -72,7 +72,23 @@ func Plan(m *plain.Model, extents []Extent) []Chart {
 	if len(charts) == 0 {
 		charts = Split("", slices.Concat(of(system.Auxiliary), of(system.Constant)), extents)
 	}
-	return charts
+	return observedFirst(m, charts)
+}
+
+// observedFirst starts with a chart for each observed variable: the one that has it, or else its own.
+func observedFirst(m *plain.Model, charts []Chart) (first []Chart) {
+	for _, o := range m.Observed {
+		has := func(c Chart) bool { return slices.Contains(c.Slots, o.Slot) }
+		switch i, v := slices.IndexFunc(charts, has), m.Vars[o.Slot]; {
+		case slices.ContainsFunc(first, has):
+		case i >= 0:
+			first = append(first, charts[i])
+			charts = slices.Delete(charts, i, i+1)
+		default:
+			first = append(first, Chart{Title: v.Name, Units: v.Units, Slots: []int{v.Slot}})
+		}
+	}
+	return append(first, charts...)
 }
 
 // byPart is Split for each module and each array in turn.

@@ -26,6 +26,10 @@ type Def struct {
 	// Graph is applied to the value of Eq. Equations may also apply it to
 	// another value, as name(x) or LOOKUP(name, x).
 	Graph *Graph
+	// From names the other file that its numbers come from, if any.
+	From string
+	// IsData marks a variable whose Graph gets its points from the user's data.
+	IsData bool
 
 	// Inflows and Outflows name a stock's flows, the outflows by priority. Any
 	// variable can serve as one. Rate, if set, is added to them.

@@ -37,6 +37,10 @@ type Draft struct {
 	Macros []*Macro
 	Units  []Unit
 
+	Outside Outside
+	// Links name the files from which Stella would import values. They are never opened.
+	Links []string
+
 	Scenarios []Scenario
 	Controls  []Control
 	Charts    []Chart

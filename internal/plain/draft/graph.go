@@ -12,12 +12,16 @@ import (
 // GraphKind says what a graphical function gives between and beyond its points.
 type GraphKind string
 
-// The kinds, as XMILE names them. The empty kind is Continuous.
+// The kinds, as XMILE names them, though it lacks Forward. The empty kind is Continuous.
 const (
 	Continuous  GraphKind = "continuous"  // straight lines, and the end values beyond the ends
 	Extrapolate GraphKind = "extrapolate" // straight lines, which go on beyond the ends
 	Discrete    GraphKind = "discrete"    // the y of the last x that has been reached
+	Forward     GraphKind = "forward"     // the y of the first x that has not been passed
 )
+
+// IsStepped reports whether the function jumps from each point's y to the next.
+func (k GraphKind) IsStepped() bool { return k == Discrete || k == Forward }
 
 // Graph is a graphical function. X never falls; where it repeats, the graph
 // jumps, and has the later y there.
@@ -50,6 +54,9 @@ func (g *Graph) Check() error {
 // At gives the function's value.
 func (g *Graph) At(x float64) float64 {
 	last := len(g.X) - 1
+	if g.Kind == Forward {
+		return g.Y[min(last, sort.SearchFloat64s(g.X, x))]
+	}
 	i := sort.Search(last+1, func(i int) bool { return g.X[i] > x }) - 1
 	if beyond := i < 0 || i == last; g.Kind == Discrete || last == 0 || beyond && g.Kind != Extrapolate {
 		return g.Y[max(i, 0)]

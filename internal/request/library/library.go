@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/analysis/check"
+	"github.com/lifesheet/lifesheet/internal/analysis/fit"
 	"github.com/lifesheet/lifesheet/internal/analysis/loops"
 	"github.com/lifesheet/lifesheet/internal/board/grid"
 	"github.com/lifesheet/lifesheet/internal/board/sim"
@@ -130,6 +131,27 @@ func (c Contents) Check(ctx context.Context) (*check.Report, error) {
 	return check.Model(ctx, c.Plain.Model, check.Thorough)
 }
 
+// Fit fits some constants of a plain model to its observations.
+func (c Contents) Fit(ctx context.Context, vary []string) (*fit.Result, error) {
+	switch {
+	case c.Board != nil:
+		return nil, fmt.Errorf("constants are fitted in plain models, such as sir, and %s is a board model", c.System.Name)
+	case c.Plain == nil:
+		return nil, ErrEmpty
+	}
+	progress, _ := ctx.Value(progressKey{}).(func(done, total int))
+	return fit.Model(ctx, c.Plain.Model, vary, progress)
+}
+
+// OfPlain gives the contents of a plain model.
+func OfPlain(p *request.Plain) Contents {
+	c := Contents{System: &p.System, Plain: p}
+	for _, text := range p.Notes {
+		c.Notes = append(c.Notes, request.Note{Text: text})
+	}
+	return c
+}
+
 // These options are not a field of the same name in model.Options.
 var otherNames = map[message.Option]string{
 	message.Set:         "Options.Constants",
@@ -144,6 +166,8 @@ var otherNames = map[message.Option]string{
 	message.Time:        "export.Options.Time",
 	message.Models:      "Model.Source",
 	message.Check:       "Model.Check",
+	message.Fit:         "Model.Fit",
+	message.Vary:        "the constant",
 	message.Patterns:    "model.Patterns",
 }
 
@@ -179,4 +203,11 @@ func TermsOf(ctx context.Context) message.Terms {
 		return terms
 	}
 	return Terms
+}
+
+type progressKey struct{}
+
+// WithProgress has Fit count its searches, which the public method has no argument for.
+func WithProgress(ctx context.Context, progress func(done, total int)) context.Context {
+	return context.WithValue(ctx, progressKey{}, progress)
 }

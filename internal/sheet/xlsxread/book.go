@@ -9,9 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
 )
@@ -29,6 +32,8 @@ type Book struct {
 	parts   map[string]*zip.File
 	strings []string
 	styles  string // the name of that part
+	formats []string
+	is1904  bool // its dates count from that year
 }
 
 // Definition is what a defined name stands for, without its =.
@@ -47,6 +52,9 @@ func Open(archive *zip.Reader) (*Book, error) {
 		b.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 	}
 	var index struct {
+		Settings struct {
+			Is1904 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
@@ -66,6 +74,7 @@ func Open(archive *zip.Reader) (*Book, error) {
 	// A workbook may do without shared strings. A cell that needs one says so.
 	shared, _ := b.take(links["/sharedStrings"])
 	b.strings, b.styles = sharedStrings(shared), links["/styles"]
+	b.is1904 = index.Settings.Is1904
 	for _, entry := range index.Sheets {
 		s := &Sheet{Name: entry.Name, Hidden: entry.State != "" && entry.State != "visible", book: b}
 		var err error
@@ -169,8 +178,11 @@ func (b *Book) Named(name string) (*Sheet, cellref.Range) {
 	return nil, cellref.Range{}
 }
 
-// Formats gives the custom number format of each style, or "". It can be called once.
+// Formats gives the number format of each style, if it is a custom one or a date's, and otherwise "".
 func (b *Book) Formats() []string {
+	if b.formats != nil {
+		return b.formats
+	}
 	type format struct {
 		ID   int    `xml:"numFmtId,attr"`
 		Code string `xml:"formatCode,attr"`
@@ -180,13 +192,30 @@ func (b *Book) Formats() []string {
 		Styles []format `xml:"cellXfs>xf"`
 	}
 	_ = b.decode(b.styles, &styles) // without styles, cells show as they are stored
-	codes := map[int]string{}
+	codes := map[int]string{14: "m/d/yy", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 22: "m/d/yy h:mm"}
 	for _, f := range styles.Custom {
 		codes[f.ID] = f.Code
 	}
-	formats := make([]string, len(styles.Styles))
+	b.formats = make([]string, len(styles.Styles))
 	for i, f := range styles.Styles {
-		formats[i] = codes[f.ID]
+		b.formats[i] = codes[f.ID]
 	}
-	return formats
+	return b.formats
+}
+
+// dateFormat has a day or a year outside its quotes, brackets and escapes.
+var dateFormat = regexp.MustCompile(`(?i)^([^"\[\\]|"[^"]*"|\[[^]]*]|\\.)*?[dy]`)
+
+// Date gives the date in a cell that is shown as one.
+func (b *Book) Date(c *Cell) (date time.Time, ok bool) {
+	const lastDay = 2_958_465 // of the year 9999
+	formats, days := b.Formats(), c.Value()
+	if c.Kind != Number || days < 0 || days > lastDay || c.Style() >= len(formats) || !dateFormat.MatchString(formats[c.Style()]) {
+		return date, false
+	}
+	dayZero := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+	if b.is1904 {
+		dayZero = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
+	}
+	return time.Unix(dayZero.Unix()+int64(math.Round(days*24*60*60)), 0).UTC(), true
 }

@@ -26,7 +26,7 @@ func sample(t *testing.T) []byte {
 		text += name + " = " + number + "\n"
 		view.Items = append(view.Items, draft.Item{Name: name, At: draft.Point{X: float64(150 * i), Y: 100}})
 	}
-	file, err := toml.Parse("sample.toml", text)
+	file, err := toml.Parse("sample.toml", text, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,6 +38,9 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 		s.SheetLink(plainlayout.Scenarios, "Other runs beside the base run, with their inputs, charts and outcomes. Each has a copy of the Model sheet, after this one.")
 	}
 	s.SheetLink(plainlayout.Viewer, "The charts. Pick a time and a variable, and see its equation with the values of that time.")
+	if b.observed != nil {
+		s.SheetLink(plainlayout.Data, "The observations beside the model's values, how well the two agree, and how to bring them closer.")
+	}
 	s.SheetLink(plainlayout.Diagram, "The stocks and flows as a diagram, with the values of that time.")
 	s.SheetLink(plainlayout.Setup, "DT, the constants, the initial values and the graphical functions.")
 	s.SheetLink(plainlayout.Model, "A row for each DT, and a column for each variable. All the other sheets read from this one.")
@@ -54,16 +57,22 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 	}
 	s.Name(plainlayout.FileNameName, s.Fact("Model file", xlsx.Text(path.Base(strings.ReplaceAll(m.Draft.File, `\`, "/")))))
 	s.Name(plainlayout.ExportedDTName, s.Fact("DT as exported", xlsx.Number(m.Clock.DT)))
-	s.Name(plainlayout.FormatName, s.Fact("Workbook format", xlsx.Int(plainlayout.Format)))
+	s.Name(plainlayout.FormatName, s.Fact("Workbook format", xlsx.Int(b.Format())))
+	if b.HasData() {
+		keepRows(hidden(plainlayout.Sources), plainlayout.OutsideName, b.OutsideRows())
+	}
 	rows := plainlayout.FileRows(m.Source)
 	if len(m.Source) <= shownFile && !strings.HasPrefix(m.Source, "<") && !strings.Contains(m.Source, `\\\---///`) {
 		s.Name(plainlayout.ModelFileName, s.ModelFile(rows))
 		return
 	}
 	s.Print(xlsx.Page{Scale: parts.AboutScale})
-	file := hidden(plainlayout.File)
-	file.Put(xlsx.Region{Range: at(1, 1).Span(len(rows), 1), Style: theme.Code, Value: func(row, _ int) xlsx.Value { return xlsx.Text(rows[row]) }})
-	file.Name(plainlayout.ModelFileName, at(1, 1).Span(len(rows), 1))
+	keepRows(hidden(plainlayout.File), plainlayout.ModelFileName, rows)
+}
+
+func keepRows(s *xlsx.Sheet, name string, rows []string) {
+	s.Put(xlsx.Region{Range: at(1, 1).Span(len(rows), 1), Style: theme.Code, Value: func(row, _ int) xlsx.Value { return xlsx.Text(rows[row]) }})
+	s.Name(name, at(1, 1).Span(len(rows), 1))
 }
 
 func (b *book) aboutReading(s *parts.About) {

@@ -29,7 +29,7 @@ func must[T any](value T, err error) T {
 }
 
 func parse(name, source string) (*plain.Model, error) {
-	file, err := modelfile.Read(name, source)
+	file, err := modelfile.Read(name, source, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -153,6 +153,11 @@ func (p *picked) timeChart(plan chart.Chart) xlsx.Chart {
 		}
 		addLines(&c, exported, now)
 		ranges = append(ranges, on(now.Y.Sheet, now.Y.Range.Abs()))
+		for _, o := range p.observed {
+			if o.variable.Slot == slot {
+				c.Series, c.Legend = append(c.Series, o.dots(now.Color)), true
+			}
+		}
 	}
 	p.markTime(&c, plan, ranges)
 	return c

@@ -9,7 +9,6 @@ import (
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/palette"
 	"github.com/lifesheet/lifesheet/internal/plain"
-	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -118,7 +117,7 @@ func (c *comparison) writeGraph(w *workings, r *run, table *system.Var, formulas
 	}
 	w.Name(names.X, x)
 	w.Name(names.Y, y)
-	if n > 1 && g.Kind != draft.Discrete {
+	if n > 1 && !g.Kind.IsStepped() {
 		writeSlopes(w.Sheet, g, x.At.Span(n, 2), names.Slope)
 	}
 	w.Put(xlsx.Region{Range: falls.At.Add(1, 0).Span(n-1, 1), Numbers: make([]float64, n),

@@ -3,6 +3,8 @@ package plainbook
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
@@ -26,9 +28,17 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 	if owner != table && s.graphOf(owner) {
 		input = message.OneLine(s.model.Equation(owner))
 	}
-	s.heading(points.At.Row-3, "Graph of "+owner.Name)
+	title, headers := "Graph of "+owner.Name, [2]string{"x", "y"}
+	if from := s.model.Details[table.Slot].Def.From; from != "" {
+		title = "Data for " + owner.Name + ", from " + clip(path.Base(strings.ReplaceAll(from, `\`, "/")), 60)
+		if strings.EqualFold(input, "time") {
+			input, headers = s.model.Clock.Axis(), [2]string{"time", "value"}
+		}
+	}
+	s.heading(points.At.Row-3, title)
 	between := map[draft.GraphKind]string{
 		draft.Discrete:    "Each y holds until the next x",
+		draft.Forward:     "Each y holds from just after the x before it",
 		draft.Extrapolate: "Straight lines join the points, and go on beyond the ends",
 	}[g.Kind]
 	if between == "" {
@@ -41,7 +51,7 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 		header, name string
 		cells        xlsx.Range
 		values       []float64
-	}{{"x", names.X, x, g.X}, {"y", names.Y, y, g.Y}} {
+	}{{headers[0], names.X, x, g.X}, {headers[1], names.Y, y, g.Y}} {
 		s.sheet.Text(points.At.Add(-1, i), head, column.header)
 		s.sheet.Put(xlsx.Region{Range: column.cells, Style: theme.Input, Numbers: column.values})
 		s.sheet.Name(column.name, column.cells)
@@ -58,7 +68,7 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 		good = fmt.Sprintf(`AND(%s,COUNTIF(%s,"x falls")=0)`, good, warnings.Abs())
 	}
 	s.checks = append(s.checks, parts.Check{Wrong: "IF(" + good + ",0,1)", Message: say})
-	if n > 1 && g.Kind != draft.Discrete {
+	if n > 1 && !g.Kind.IsStepped() {
 		s.sheet.Text(points.At.Add(-1, 2), head, "slope")
 		writeSlopes(s.sheet, g, points, names.Slope)
 	}
@@ -67,8 +77,8 @@ func (s *setupSheet) graph(table *system.Var, charted bool) {
 		s.sheet.Chart(points.At.Add(-1, 4).Span(plainlayout.ChartRows, setupCols-5), xlsx.Chart{
 			XTitle: clip(input, 60), YTitle: clip(cmp.Or(s.units(owner), owner.Name), 32), XScale: &xlsx.Scale{},
 			X: numbers(plainlayout.Setup, x, g.X),
-			Series: []xlsx.Series{{Name: label(plainlayout.Setup, points.At.Add(-1, 1), "y"), Y: numbers(plainlayout.Setup, y, g.Y),
-				Color: palette.Blue, Markers: n <= 40 || g.Kind == draft.Discrete, NoLine: g.Kind == draft.Discrete}},
+			Series: []xlsx.Series{{Name: label(plainlayout.Setup, points.At.Add(-1, 1), headers[1]), Y: numbers(plainlayout.Setup, y, g.Y),
+				Color: palette.Blue, Markers: n <= 40 || g.Kind.IsStepped(), NoLine: g.Kind.IsStepped()}},
 		})
 	}
 }

@@ -168,7 +168,7 @@ func TestLoopsOfAConveyorRecalculate(t *testing.T) {
 </variables></model></xmile>`
 	books := map[string][]byte{}
 	for name, transit := range map[string]string{"fixed": "3", "changing": "DELAY(1 + belt / 10, 1)"} {
-		m := must(plain.Build(must(modelfile.ReadPlain("m", fmt.Sprintf(belt, transit), false))))
+		m := must(plain.Build(must(modelfile.ReadPlain("m", fmt.Sprintf(belt, transit), nil, false))))
 		books[name] = write(t, m, Options{})
 		if testkit.Open(t, books[name]).Named(plainlayout.LoopShares)[0][0].Formula == "" {
 			t.Errorf("%s: the sheet is not live", name)

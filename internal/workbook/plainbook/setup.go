@@ -39,10 +39,13 @@ type setupSheet struct {
 }
 
 // writeSetup lays out the inputs. It gives the address of a cell that names
-// the first wrong entry, and is otherwise empty.
-func (b *book) writeSetup(sheet *xlsx.Sheet) string {
+// the first wrong entry, and is otherwise empty. sums are those of the Data sheet, if there is one.
+func (b *book) writeSetup(sheet *xlsx.Sheet, sums xlsx.Range) string {
 	s := &setupSheet{book: b, sheet: sheet, nameWidth: 16}
 	parts.Title(sheet, plainlayout.Setup, "Change any yellow cell, and the whole workbook follows.")
+	if b.observed != nil {
+		s.fitError(sums)
+	}
 	s.clock()
 	for _, block := range b.Blocks {
 		if block.Across == nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/analysis/check"
+	"github.com/lifesheet/lifesheet/internal/analysis/fit"
 	"github.com/lifesheet/lifesheet/internal/diagram"
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
@@ -33,7 +34,8 @@ type Options struct {
 	Arguments []string
 	Time      *float64 // that the Viewer opens on; nil for the start
 	Scenarios []plain.Scenario
-	Pasted    *Pasted // fills in the Compare sheet; may be nil
+	Fit       *fit.Result // that gave the model its constants; may be nil
+	Pasted    *Pasted     // fills in the Compare sheet; may be nil
 	// Warn, unless nil, is told if the run is unstable, or may change when a spreadsheet recalculates it.
 	Warn func(message.Text)
 }
@@ -50,6 +52,9 @@ type book struct {
 	listed []*system.Var
 	tells  map[int]bool // by slot; see telling
 	report *check.Report
+
+	observed     []*observations
+	sumOfSquares float64
 }
 
 // Write writes the workbook. It refuses one past the limits before anything is written.
@@ -76,6 +81,9 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 		return err
 	}
 	b.tells = b.telling()
+	if err := b.observe(); err != nil {
+		return err
+	}
 	compared, err := b.newComparison()
 	if err != nil {
 		return err
@@ -85,7 +93,10 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	add := func(name, tab string, width float64) *xlsx.Sheet {
 		sheet := file.Sheet(name, width)
 		sheet.Tab(tab)
-		sheet.Protect()
+		// Solver refuses a protected sheet.
+		if isForSolver := name == plainlayout.Setup || name == plainlayout.Data; !isForSolver || b.observed == nil {
+			sheet.Protect()
+		}
 		return sheet
 	}
 	hidden := func(name string) *xlsx.Sheet {
@@ -99,8 +110,12 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 		scenarios = add(plainlayout.Scenarios, palette.Amber, 12)
 	}
 	viewer := add(plainlayout.Viewer, palette.Amber, 12)
+	var sums xlsx.Range
+	if b.observed != nil {
+		sums = b.writeData(add(plainlayout.Data, palette.Amber, dataWidth))
+	}
 	diagramSheet := add(plainlayout.Diagram, palette.Navy, diagramsheet.ColumnWidth)
-	problem := b.writeSetup(add(plainlayout.Setup, palette.Amber, setupWidth))
+	problem := b.writeSetup(add(plainlayout.Setup, palette.Amber, setupWidth), sums)
 	b.writeModel(add(plainlayout.Model, palette.Navy, 12), parts.Words(plainlayout.Model), modelPages)
 	loopsSheet := add(plainlayout.Loops, palette.Navy, loopWidth)
 	b.writeChecks(add(plainlayout.Checks, palette.Navy, 20))
@@ -148,6 +163,9 @@ func (b *book) checkLimits() error {
 	size := parts.Size{
 		Last: b.last, LastByRows: xlsx.MaxRows - plainlayout.HeaderRow - 1,
 		Fixed: int64(perVariable*len(b.model.Vars) + 2*comparedCells + baselineExtra*2*chartPoints), Each: int64(cols), Bytes: int64(cols * cellBytes),
+	}
+	for _, o := range b.model.Observed {
+		size.Fixed += int64((len(o.X) + spareRows) * (observedCols - modelCol))
 	}
 	for _, s := range b.Scenarios {
 		finer := b.model.Clock.DT / s.Model.Clock.DT

@@ -61,7 +61,7 @@ func simulate(t *testing.T, file string) results {
 
 func runAsPlainModel(t *testing.T, file string) results {
 	t.Helper()
-	draft, err := xmile.Read("life.xmile", file)
+	draft, err := xmile.Read("life.xmile", file, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
