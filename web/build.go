@@ -90,7 +90,9 @@ func compile(ctx context.Context) (string, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	path := filepath.Join(dir, "worker.wasm")
-	if _, err := goCommand(ctx, []string{"GOOS=js", "GOARCH=wasm"}, "build", "-trimpath", "-ldflags=-s -w", "-o", path, webPackage+"/worker"); err != nil {
+	// Little time is spent in these libraries, and without inlining the page is 0.4 MB smaller.
+	build := []string{"build", "-trimpath", "-ldflags=-s -w", "-gcflags=github.com/xuri/...=-l", "-gcflags=gonum.org/...=-l", "-o", path, webPackage + "/worker"}
+	if _, err := goCommand(ctx, []string{"GOOS=js", "GOARCH=wasm"}, build...); err != nil {
 		return "", err
 	}
 	program, err := os.ReadFile(path)

@@ -39,6 +39,9 @@ export class ChartFigure {
       svg("text", { x: atX, y: atY, "text-anchor": anchor }, label);
     const curve = (points: number[], kind: string, line: Line, i: number) =>
       svg("polyline", { class: kind, points: points.map((v, n) => (n % 2 ? y(v) : x(v))).join(), ...stroke(line, i) });
+    // A round cap on a stroke of no length is a dot.
+    const dots = (path: string, line: Line) => svg("path", { class: "dots", d: path, stroke: `#${line.color}` });
+    const dotPath = (points: number[]) => points.map((v, n) => (n % 2 ? `${y(v)}h0` : `M${x(v)},`)).join("");
     const cursor = svg("line", { class: "cursor", y1: top, y2: bottom });
     this.moveCursor = () => {
       cursor.setAttribute("visibility", this.time === undefined ? "hidden" : "visible");
@@ -57,19 +60,23 @@ export class ChartFigure {
       text((left + right) / 2, height - 0.25 * em, "middle", chart.x.title),
       ...chart.lines.map((line, i) => line.before.length > 0 && curve(line.before, "before", line, i)),
       ...chart.lines.map((line, i) => curve(line.points, "curve", line, i)),
+      ...chart.lines.map((line) => line.dots.length > 0 && dots(dotPath(line.dots), line)),
       cursor,
     );
-    const sample = (kind: string, attributes: Record<string, string>, name: string) => {
-      const piece = svg("line", { class: kind, x1: 1, x2: 25, y1: 5, y2: 5, ...attributes });
-      return el("span", {}, svg("svg", { width: 26, height: 10, "aria-hidden": "true" }, piece), name);
-    };
+    const entry = (piece: SVGElement, name: string) =>
+      el("span", {}, svg("svg", { width: 26, height: 10, "aria-hidden": "true" }, piece), name);
+    const sample = (kind: string, attributes: Record<string, string>, name: string) =>
+      entry(svg("line", { class: kind, x1: 1, x2: 25, y1: 5, y2: 5, ...attributes }), name);
     fill(
       this.element,
       el("figcaption", {}, chart.title, chart.y.title && el("span", { className: "units" }, ` (${chart.y.title})`)),
       picture,
       div(
         "key",
-        ...chart.lines.map((line, i) => sample("curve", stroke(line, i), line.name)),
+        ...chart.lines.flatMap((line, i) => [
+          sample("curve", stroke(line, i), line.name),
+          line.dots.length > 0 && entry(dots("M20,5h0", line), "observed"),
+        ]),
         chart.lines.some((line) => line.before.length > 0) && sample("before", { stroke: color("ink") }, "first run"),
       ),
     );

@@ -11,6 +11,7 @@ export interface Jobs {
   Download: { request: DownloadRequest; value: Download };
   Draw: { request: Stroke; value: Choices };
   FindLoops: { request: Record<string, never>; value: Record<string, never> };
+  Fit: { request: FitRequest; value: Fitted };
   Frame: { request: FrameRequest; value: Frame };
   Grade: { request: GradeRequest; value: Marks };
   Keep: { request: KeepRequest; value: Choices };
@@ -43,6 +44,9 @@ export interface Choices {
   method?: string;
   scenarios?: string[];
   kept?: string[];
+  files?: Record<string, string>;
+  data?: string[];
+  saved?: string;
 }
 
 export interface Link {
@@ -93,6 +97,7 @@ export interface Line {
   color: string;
   points: number[];
   before: number[];
+  dots: number[];
 }
 
 export interface Chart {
@@ -214,6 +219,25 @@ export interface Stroke {
   pen: number;
 }
 
+export interface FitRequest {
+  choices: Choices;
+  vary: string[];
+}
+
+export interface FitAccount {
+  summary: string;
+  constants: string[][];
+  warnings: string[];
+  statistics: string[][];
+  key: string;
+}
+
+export interface Fitted {
+  account: FitAccount;
+  values: Record<string, number>;
+  command: string;
+}
+
 export interface FrameRequest {
   time?: number;
   pick: string;
@@ -306,6 +330,7 @@ export interface PlainModel {
   method: string;
   variables: string[];
   scenarios: Scenario[];
+  isObserved: boolean;
 }
 
 export interface Model {

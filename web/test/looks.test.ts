@@ -47,6 +47,11 @@ for (const [size, [width, height]] of Object.entries(windows)) {
       await check("scenarios", "Infected, by scenario");
       await v.button("Remove Long illness").click();
       await v.misses("by scenario");
+      await v.choose("Add data…", v.write("counts.csv", "day,Infected\n5,27\n10,70\n15,140\n20,190\n30,75\n"));
+      for (const name of ["contacts", "infectivity"]) await v.page.getByRole("checkbox", { name }).check();
+      await v.button("Fit").click();
+      await check("fit", "cannot tell contacts and infectivity apart");
+      await v.button("Remove counts.csv").click();
       await v.button("Reset").click();
       await v.slider("duration").press("End");
       v.shell("lifesheet run --model sir --set duration=30 --dt 2 -o run.csv");

@@ -22,7 +22,7 @@ import (
 
 // addressFormat is the newest version of an address. Links are kept for years, so
 // every earlier one must still be read. docs/page.md describes them.
-const addressFormat = 3
+const addressFormat = 4
 
 // Link is what an address holds: the choices, and the place in their run.
 type Link struct {
@@ -86,6 +86,17 @@ func number(key string, p **float64) field {
 	return optional(key, p, func(x float64) string { return fmt.Sprint(x) }, asNumber)
 }
 
+func packed(key string, p *string) field {
+	f := nonzero(key, p, unpack)
+	f.text = func() *string {
+		if *p == "" {
+			return nil
+		}
+		return new(pack(*p))
+	}
+	return f
+}
+
 // overrides lists the choices that stand in for something in the model's text, apart from its constants.
 func (c *Choices) overrides() []field {
 	return []field{
@@ -94,7 +105,7 @@ func (c *Choices) overrides() []field {
 	}
 }
 
-// fields lists every key but "v", "set", "scenario" and "kept". patternFile stands for PatternFile.
+// fields lists every key but "v", "set", "scenario", "kept", "file" and "data". patternFile stands for PatternFile.
 func (l *Link) fields(patternFile **string) []field {
 	c := &l.Choices
 	return slices.Concat([]field{nonzero("model", &c.Model, asText), nonzero("rule", &c.Rule, asText)}, c.overrides(), []field{
@@ -104,6 +115,7 @@ func (l *Link) fields(patternFile **string) []field {
 		number("time", &l.Time), nonzero("pick", &l.Pick, asText),
 		optional("cells", &c.Cells, strings.Clone, asText),
 		optional("model-file", &c.Text, pack, unpack), optional("pattern-file", patternFile, pack, unpack),
+		packed("saved-data", &c.Saved),
 	})
 }
 
@@ -118,6 +130,9 @@ func (s *Session) Address(_ context.Context, l Link) (string, error) {
 	}
 	if len(c.Scenarios)+len(c.Kept) > 0 {
 		parts[0] = "v=3"
+	}
+	if len(c.Files) > 0 || c.Saved != "" {
+		parts[0] = "v=4"
 	}
 	add := func(key, text string) { parts = append(parts, key+"="+readable.Replace(url.QueryEscape(text))) }
 	for _, name := range slices.Sorted(maps.Keys(c.Set)) {
@@ -138,8 +153,16 @@ func (s *Session) Address(_ context.Context, l Link) (string, error) {
 	for _, run := range c.Kept {
 		add("kept", run)
 	}
+	for _, name := range c.Data {
+		add("data", name)
+	}
+	size := len(*cmp.Or(c.Text, new(""))) + len(c.PatternFile) + len(c.Saved)
+	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
+		add("file", name+"="+pack(string(c.Files[name])))
+		size += len(c.Files[name])
+	}
 	address := strings.Join(parts, "&")
-	if len(address) > limit.AddressBytes || len(*cmp.Or(c.Text, new("")))+len(c.PatternFile) > limit.ImportBytes {
+	if len(address) > limit.AddressBytes || size > limit.ImportBytes {
 		return "", errors.New("this model or board is too large for the page's address, so a reload or a link will not keep it; download it to keep it")
 	}
 	return address, nil
@@ -170,11 +193,22 @@ func (s *Session) ReadAddress(_ context.Context, address string) (l Link, _ erro
 			return damaged("set")
 		}
 	}
-	delete(values, "v")
-	delete(values, "set")
-	c.Scenarios, c.Kept = values["scenario"], values["kept"]
-	delete(values, "kept")
-	delete(values, "scenario")
+	size := 0
+	for _, file := range values["file"] {
+		last := strings.LastIndexByte(file, '=')
+		text, err := unpack(file[last+1:])
+		if size += len(text); err != nil || last < 1 || size > limit.ImportBytes {
+			return damaged("file")
+		}
+		if c.Files == nil {
+			c.Files = map[string][]byte{}
+		}
+		c.Files[file[:last]] = []byte(text)
+	}
+	c.Scenarios, c.Kept, c.Data = values["scenario"], values["kept"], values["data"]
+	for _, key := range []string{"v", "set", "scenario", "kept", "file", "data"} {
+		delete(values, key)
+	}
 	var patternFile *string
 	for _, f := range l.fields(&patternFile) {
 		if texts := values[f.key]; len(texts) > 1 || len(texts) == 1 && f.parse(texts[0]) != nil {

@@ -46,7 +46,7 @@ func TestAddressesOfFormat1StillOpen(t *testing.T) {
 		}
 	}
 	for n := range used {
-		if !used[n] && !slices.Contains([]string{"Scenarios", "Kept"}, reflect.TypeFor[Choices]().Field(n).Name) { // which came with format 3
+		if !used[n] && !slices.Contains([]string{"Scenarios", "Kept", "Files", "Data", "Saved"}, reflect.TypeFor[Choices]().Field(n).Name) { // which came later
 			t.Errorf("no address has the choice %s", reflect.TypeFor[Choices]().Field(n).Name)
 		}
 	}
@@ -57,6 +57,10 @@ func TestAddressesOfLaterFormatsStillOpen(t *testing.T) {
 	for file, want := range map[string]Link{
 		"address-2.txt": {Choices{Model: "sir"}, new(10.25), "Infected"},
 		"address-3.txt": {Choices: Choices{Model: "sir", Set: map[string]float64{"duration": 3}, Scenarios: scenarios, Kept: kept}},
+		"address-4.txt": {Choices: Choices{
+			Model: "sir", Files: map[string][]byte{"a=b.csv": []byte("time,Infected\n1,9\n")}, Data: []string{"a=b.csv"},
+			Saved: `{"observed":[{"name":"Recovered","x":[1,2],"y":[3,4]}]}`,
+		}},
 	} {
 		text, err := os.ReadFile("testdata/" + file)
 		if err != nil {
@@ -75,7 +79,7 @@ func TestBadAddressesAreRefused(t *testing.T) {
 	var s Session
 	whole := do[string](t, &s, "Address", Link{Choices: Choices{Model: "m", Text: new("some text")}})
 	for _, address := range []string{
-		"top", "rows=3", "v=0", "v=4", "v=1&seed=9007199254740993", "v=1&rows=2.5", "v=1&rows=1&rows=2", "v=1&set=3", "v=1&set=a=NaN", "v=1&color=red", "v=1&%zz", whole[:len(whole)-4],
+		"top", "rows=3", "v=0", "v=5", "v=4&file=a.csv", "v=1&seed=9007199254740993", "v=1&rows=2.5", "v=1&rows=1&rows=2", "v=1&set=3", "v=1&set=a=NaN", "v=1&color=red", "v=1&%zz", whole[:len(whole)-4],
 	} {
 		if c, failure := try[Link](t, &s, "ReadAddress", address); failure == nil {
 			t.Errorf("%s gives %+v", address, c)

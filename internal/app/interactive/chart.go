@@ -38,6 +38,8 @@ type Line struct {
 	Points []float64 `json:"points"`
 	// Before is the same variable in the first run, if this is another.
 	Before []float64 `json:"before"`
+	// Dots are its observations.
+	Dots []float64 `json:"dots"`
 }
 
 // valueAxis reaches out to round numbers.

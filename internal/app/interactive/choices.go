@@ -2,6 +2,7 @@ package interactive
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -42,6 +43,12 @@ type Choices struct {
 	Scenarios []string `json:"scenarios,omitempty"`
 	// Kept are more scenarios. They start from the model's own values, and not from Set, DT and Seed, and so stay as they were.
 	Kept []string `json:"kept,omitempty"`
+
+	// Files are those that the model reads, and the tables that Data names.
+	Files map[string][]byte `json:"files,omitempty"`
+	Data  []string          `json:"data,omitempty"`
+	// Saved is the JSON of what a workbook has kept of such files.
+	Saved string `json:"saved,omitempty"`
 }
 
 // options also puts the files of the choices where the job will find them.
@@ -50,6 +57,13 @@ func (s *Session) options(ctx context.Context, c Choices) (o model.Options, err 
 		Model: c.Model, Constants: c.Set,
 		Rule: c.Rule, Rows: c.Rows, Cols: c.Cols, Edges: c.Edges, Random: c.Random, Pattern: c.Pattern, Live: c.Live, Dead: c.Dead,
 		Start: c.Start, Stop: c.Stop, DT: c.DT, Method: c.Method, Scenarios: slices.Concat(c.Scenarios, s.pinned(ctx, c)),
+		Data: c.Data, Root: ".",
+	}
+	if err := s.store.readSaved(c.Saved); err != nil {
+		return o, err
+	}
+	for name, data := range c.Files {
+		s.store.Put(name, data)
 	}
 	if c.Seed != nil {
 		o.Seed, o.SeedChosen = *c.Seed, true
@@ -79,6 +93,10 @@ func savedChoices(saved *request.Saved) Choices {
 	if saved.Text != "" {
 		c.Text = &saved.Text
 	}
+	if !saved.Outside.IsEmpty() {
+		text, _ := json.Marshal(saved.Outside) // every number in it is finite
+		c.Saved = string(text)
+	}
 	if r.SeedChosen {
 		c.Seed = &r.Seed
 	}
@@ -101,8 +119,19 @@ func (s *Session) build(ctx context.Context, c Choices) (*model.Model, error) {
 
 // apartFromFiles renames the files of the choices that a file of the job has the name of, and would hide.
 func (s *Session) apartFromFiles(c Choices) Choices {
-	if c.Text != nil && slices.Contains(s.store.paths, c.Model) {
-		c.Model = outputs + c.Model
+	hides := func(name string) bool { return name == c.Model || c.Files[name] != nil }
+	if slices.ContainsFunc(s.store.paths, hides) {
+		files, data := c.Files, c.Data
+		c.Files, c.Data = map[string][]byte{}, nil
+		for name, content := range files {
+			c.Files[outputs+name] = content
+		}
+		for _, name := range data {
+			c.Data = append(c.Data, outputs+name)
+		}
+		if c.Text != nil {
+			c.Model = outputs + c.Model
+		}
 	}
 	if c.PatternFile != nil && slices.Contains(s.store.paths, c.Pattern) {
 		c.Pattern = outputs + c.Pattern

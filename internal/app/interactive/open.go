@@ -26,12 +26,19 @@ type Opened struct {
 	IsModel bool `json:"isModel"`
 }
 
-// Open reads the user's one file.
+// Open reads the user's files: a model or a pattern, and any that a plain model takes.
 func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
-	if len(s.store.paths) != 1 {
-		return Opened{}, errors.New("open one model or pattern at a time")
+	switch paths := s.store.paths; {
+	case len(paths) != 1:
+		return s.openSeveral(ctx, old)
+	case s.addsTo(ctx, old, paths[0]):
+		return s.addFiles(ctx, old, paths)
+	default:
+		return s.openOne(ctx, paths[0], old)
 	}
-	name := s.store.paths[0]
+}
+
+func (s *Session) openOne(ctx context.Context, name string, old Choices) (Opened, error) {
 	if request.IsChangesFile(name) {
 		return s.openChanges(ctx, name, old)
 	}
@@ -47,9 +54,12 @@ func (s *Session) Open(ctx context.Context, old Choices) (Opened, error) {
 	if err == nil {
 		asModel.Text = &file.Text
 	}
+	if name == old.Model { // it has been edited elsewhere
+		asModel.Files, asModel.Data = old.Files, old.Data
+	}
 	_, err = s.buildOrReuse(ctx, asModel) // so that Load need not build it again
 	switch namedAsModel := modelfile.HasEnding(name); {
-	case err == nil, namedAsModel && lineOf(err) > 0: // the user can mend the text
+	case err == nil, namedAsModel && (lineOf(err) > 0 || asModel.Files != nil): // the user can mend the text
 		opened := Opened{Choices: asModel, IsModel: true}
 		if !file.Note.IsZero() {
 			opened.Notes = append(opened.Notes, file.Note.In(s.host.Terms))

@@ -29,6 +29,8 @@ type PlainModel struct {
 	// Variables are those that a frame can pick.
 	Variables []string   `json:"variables"`
 	Scenarios []Scenario `json:"scenarios"`
+	// IsObserved says that it has observations to be fitted to.
+	IsObserved bool `json:"isObserved"`
 }
 
 // ownModel is a plain model with its own constants, and all that stays the
@@ -95,6 +97,7 @@ func (s *Session) loadPlain(ctx context.Context, c Choices, d *Model) error {
 	}
 	d.Plain = &PlainModel{
 		Start: p.Clock.Start, Stop: p.Clock.Stop, DT: p.Clock.DT, Method: string(cmp.Or(p.Clock.Method, draft.Euler)), Scenarios: scenarios,
+		IsObserved: p.Observed != nil,
 	}
 	for _, v := range own.Variables() {
 		d.Plain.Variables = append(d.Plain.Variables, v.Name)

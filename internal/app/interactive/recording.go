@@ -133,11 +133,21 @@ func (p *plainModel) chart(planned chart.Chart, on *plain.Model) Chart {
 		if p.recording != p.first.recording {
 			before = p.first.recording.line(name)
 		}
-		extents[slot] = chart.ExtentOf(now, before)
-		c.Lines = append(c.Lines, Line{Name: name, Color: palette.Variables[i], Points: flatten(now), Before: flatten(before)})
+		dots := p.dots(p.Named(name).Slot)
+		extents[slot] = chart.ExtentOf(now, before, dots)
+		c.Lines = append(c.Lines, Line{Name: name, Color: palette.Variables[i], Points: flatten(now), Before: flatten(before), Dots: flatten(dots)})
 	}
 	c.Y = valueAxis(planned.Units, planned.Extent(extents))
 	return c
 }
 
 func (r *recording) line(name string) []draft.Point { return r.Curve(r.model.Named(name).Slot) }
+
+// dots thins a variable's observations if they are too many to tell apart.
+func (p *plainModel) dots(slot int) (kept []draft.Point) {
+	all := p.Dots(slot)
+	for i := 0; i < len(all); i += stride(len(all)) {
+		kept = append(kept, all[i])
+	}
+	return kept
+}

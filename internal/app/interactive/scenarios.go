@@ -199,11 +199,12 @@ func (p *plainModel) scenarioCharts(plan []chart.Chart, pick string) (charts []C
 	}
 	runs := p.Beside(library.Open(p.first.model).Plain.Scenarios)
 	for _, v := range shown {
-		o := overlay(v)
-		c := Chart{Title: v.Name + ", by scenario", X: p.timeAxis(), Y: valueAxis(v.Units, o.Extent().WithZero())}
+		o, dots := overlay(v), p.dots(v.Slot)
+		c := Chart{Title: v.Name + ", by scenario", X: p.timeAxis(), Y: valueAxis(v.Units, chart.ExtentOf(append(o.Curves, dots)...).WithZero())}
 		for i, curve := range o.Curves {
 			c.Lines = append(c.Lines, Line{Name: runs[i].Name, Color: palette.Scenarios[i], Points: flatten(curve), Before: []float64{}})
 		}
+		c.Lines[0].Dots = flatten(dots)
 		charts = append(charts, c)
 	}
 	return charts

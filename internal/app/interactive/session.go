@@ -81,6 +81,7 @@ var jobs = map[string]job{
 	"Charts":      jobOf((*Session).Charts),
 	"FindLoops":   jobOf((*Session).FindLoops),
 	"Check":       jobOf((*Session).Check),
+	"Fit":         jobOf((*Session).Fit),
 	"Keep":        jobOf((*Session).Keep),
 	"Draw":        jobOf((*Session).Draw),
 	"Download":    jobOf((*Session).Download),
@@ -117,7 +118,11 @@ func (h Host) failure(err error) *Failure {
 	if err == nil {
 		return nil
 	}
-	return &Failure{Message: h.Terms.Error(err).Error(), Line: lineOf(err)}
+	f := &Failure{Message: h.Terms.Error(err).Error(), Line: lineOf(err)}
+	if errors.Is(err, draft.ErrMissing) {
+		f.Message += ": drop it on this page too"
+	}
+	return f
 }
 
 func lineOf(err error) int {

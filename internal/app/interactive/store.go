@@ -9,9 +9,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/lifesheet/lifesheet/internal/files"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
 
 // File is one that the user has brought. One that is too large for a job is refused by its Size alone.
@@ -27,11 +29,15 @@ type store struct {
 	brought map[string]File
 	// paths has the name of each file that was brought, in order.
 	paths []string
+	// opens counts how often each file has been opened.
+	opens      map[string]int
+	opensMutex sync.Mutex // hand-ins are opened side by side
+	saved      draft.Outside
 }
 
 // newStore numbers the files that share a name, so that none hides another.
 func newStore(brought []File) *store {
-	s := &store{brought: map[string]File{}}
+	s := &store{brought: map[string]File{}, opens: map[string]int{}}
 	for _, f := range brought {
 		ending := path.Ext(f.Name)
 		stem := strings.TrimSuffix(f.Name, ending)
@@ -58,6 +64,9 @@ func tops(paths []string) (all []string) {
 }
 
 func (s *store) Open(name string) (fs.File, error) {
+	s.opensMutex.Lock()
+	s.opens[name]++
+	s.opensMutex.Unlock()
 	if f, ok := s.brought[name]; ok {
 		return openFile{io.NewSectionReader(f.Data, 0, f.Size), name}, nil
 	}

@@ -82,8 +82,8 @@ export class Runner {
   }
 
   /** Shows the model of refused choices without them, so that it has the controls to mend them with. */
-  private async loadControls({ model: name, text, rule }: Choices): Promise<void> {
-    const bare = await resultOf(this.engine.run("Load", { choices: { model: name, text, rule } }));
+  private async loadControls({ model: name, text, rule, files, saved }: Choices): Promise<void> {
+    const bare = await resultOf(this.engine.run("Load", { choices: { model: name, text, rule, files, saved } }));
     const model = unlessStopped(bare).value?.value;
     // The last results stay in sight, dimmed, only if they are of the same model.
     const isAnother = !model || model.source !== this.state.now.model?.source;

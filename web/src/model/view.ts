@@ -11,6 +11,7 @@ import type { View } from "../view";
 import { chartsPanel, runProgress } from "./charts";
 import { checksPanel } from "./checks";
 import { constantsPanel } from "./constants";
+import { dataPanel, fitPanel } from "./data";
 import { diagram, variableList } from "./diagram";
 import { downloads } from "./downloads";
 import { editor } from "./editor";
@@ -21,7 +22,7 @@ import { modelChooser, runSettings } from "./settings";
 import { boardStage } from "./stage";
 import type { ModelState } from "./state";
 
-/** Makes a file the model, or the start. */
+/** Makes a file the model, or the start, or adds files to a plain model. */
 async function open(state: ModelState, engine: Engine, files: Brought[]): Promise<void> {
   const { choices: old, pick } = state.now;
   engine.hurry();
@@ -61,6 +62,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
   const columns = div("columns", div("column", text.element, first), second);
   const waiting = div("card welcome", "Starting…");
   const checks = checksPanel(state, text.goToLine);
+  const fit = fitPanel(state, background);
   const parts = [run, account, curves, command];
   let arranged = "";
 
@@ -77,7 +79,7 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
       fill(run, picture, controls, loops);
       fill(account, variables, explanation.element);
       fill(curves, charts);
-      fill(first, checks, run, account, command);
+      fill(first, checks, fit, run, account, command);
       fill(second, curves);
     } else {
       fill(run, stage.element, controls, charts);
@@ -101,9 +103,15 @@ export function modelView(state: ModelState, live: Engine, background: Engine): 
   showMessages(state, messages, text.messages);
 
   const drop = (files: Brought[]) => void open(state, live, files);
-  const choices = card("Choices", scenariosPanel(state, live), constantsPanel(state), runSettings(state));
+  const choices = card(
+    "Choices",
+    scenariosPanel(state, live),
+    constantsPanel(state),
+    dataPanel(state, drop),
+    runSettings(state),
+  );
   const side = div("side", card("Model", modelChooser(state, text.toggle)), choices);
-  const actions = div("actions", chooseButton("Open a file…", false, drop), ...buttons);
+  const actions = div("actions", chooseButton("Open a file…", true, drop), ...buttons);
   state.watch(["started"], ({ started }) => {
     side.inert = actions.inert = !started;
   });
