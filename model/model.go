@@ -114,6 +114,9 @@ type Options struct {
 	// Root is the folder inside which a model may read the files that it names. By default
 	// it is the model's own. With Files, it is for that file system to keep links from leading out.
 	Root string
+	// Named, if true, has a plain model's formulas read as =Infected/duration, and not as =C7/duration.
+	// Left nil, it follows the workbook that is the Model.
+	Named *bool
 }
 
 func (o Options) request() request.Request {

@@ -20,7 +20,7 @@ diagram with its values.`,
   lifesheet export --pattern glider --edges wrap -o glider.xlsx
   lifesheet export --rows 50 --cols 150 --random 0.4 -g 100 -o large.xlsx
   lifesheet export --model forest-fire
-  lifesheet export --model sir.stmx --dt 0.125
+  lifesheet export --model sir.stmx --dt 0.125 --named
   lifesheet export --model sir --scenario "Masks: contacts=4.5" --scenario "Drug: duration=3.5"
   lifesheet export -o b4.svg --cell B4 --generation 2
   lifesheet export -o life.xmile`,

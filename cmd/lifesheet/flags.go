@@ -21,6 +21,7 @@ type modelFlags struct {
 	set    []string
 	// These are read into the options only if they are given.
 	random, start, stop, dt float64
+	named                   bool
 }
 
 var constantFlags = []struct{ flag, constant, usage string }{
@@ -61,6 +62,7 @@ func runWithModel(cmd *cobra.Command, options *model.Options, run func(ctx conte
 	}
 	flags.StringArrayVar(&r.Data, "data", nil, "read a plain model's data or observations over time from this CSV or .xlsx `FILE`; may be repeated")
 	flags.StringVar(&r.Root, "root", "", "let the model read its files from all of this `FOLDER`, and not only its own")
+	flags.BoolVar(&f.named, "named", false, "write a plain model's formulas with its variables' names, as in =Infected/duration")
 	flags.StringVar(&r.Method, "method", "", "integrate a plain model by `euler|rk2|rk4`")
 
 	complete(cmd, "model", cobra.ShellCompDirectiveDefault, model.Builtins()...)
@@ -100,7 +102,7 @@ func complete(cmd *cobra.Command, flag string, directive cobra.ShellCompDirectiv
 }
 
 // given gives value if the user gave its flag, and otherwise nil.
-func given[T string | int | float64](cmd *cobra.Command, flag string, value *T) *T {
+func given[T string | int | float64 | bool](cmd *cobra.Command, flag string, value *T) *T {
 	if cmd.Flags().Changed(flag) {
 		return value
 	}
@@ -127,6 +129,7 @@ func (f *modelFlags) options() (_ model.Options, err error) {
 			return r, err
 		}
 	}
+	r.Named = given(f.cmd, "named", &f.named)
 	r.Random = given(f.cmd, "random", &f.random)
 	r.Start, r.Stop, r.DT = given(f.cmd, "start", &f.start), given(f.cmd, "stop", &f.stop), given(f.cmd, "dt", &f.dt)
 	err = f.constants(&r)

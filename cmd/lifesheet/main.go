@@ -1,5 +1,5 @@
-// Command lifesheet writes cellular automata as Excel workbooks of live
-// formulas, explains them, and compares them with other programs' output.
+// Command lifesheet writes system-dynamics models and cellular automata as Excel workbooks
+// of live formulas, explains them, and compares them with data and with other programs' output.
 // Run "lifesheet help" for its commands.
 package main
 
@@ -50,15 +50,19 @@ func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "lifesheet",
-		Short: "Cellular automata as Excel workbooks of live formulas",
-		Long: `lifesheet treats a cellular automaton as a stock-and-flow model, and writes
-every generation into an Excel workbook of live formulas. Its default model is
-a textbook's Game of Life. A cell's name puts the row first: B4 is row B,
-column 4.`,
-		Example: `  lifesheet export                  write life.xlsx
-  lifesheet inspect B4              explain the flow of cell B4
-  lifesheet run --pattern glider    print a glider's generations
-  lifesheet compare stella.csv      check another program's output`,
+		Short: "System-dynamics models as Excel workbooks of live formulas",
+		Long: `lifesheet writes a system-dynamics model as an Excel workbook of live formulas,
+with its charts and its stock-and-flow diagram. It opens Stella and Vensim files
+and its own, finds their loops and faults, compares policies, and fits data.
+
+Its default model is a textbook's Game of Life, in which each cell is a stock.
+A cell's name puts the row first: B4 is row B, column 4.`,
+		Example: `  lifesheet export                         write life.xlsx
+  lifesheet inspect B4                     explain the flow of cell B4
+  lifesheet run --pattern glider           print a glider's generations
+  lifesheet export --model fishery.stmx    write a Stella model's workbook
+  lifesheet loops --model sir              tell which loop drives an epidemic
+  lifesheet compare stella.csv             check another program's output`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -38,11 +38,28 @@ type Terms func(Option) string
 type Text struct {
 	format string
 	args   []any
+	Topic  Topic
+}
+
+// Topic groups the notes on a model. A later one matters less.
+type Topic int
+
+// The topics. Chosen is the zero value.
+const (
+	MayDiffer Topic = iota - 1 // the numbers may not be those of the author's program
+	Chosen                     // where a value or a setting comes from
+	LeftOut                    // a part of a file that is not used
+)
+
+// Under gives the text with a topic.
+func (t Text) Under(topic Topic) Text {
+	t.Topic = topic
+	return t
 }
 
 // New makes a text. Its arguments are those of fmt.Errorf, and may be options,
 // other texts and errors.
-func New(format string, args ...any) Text { return Text{format, args} }
+func New(format string, args ...any) Text { return Text{format: format, args: args} }
 
 // Errorf is fmt.Errorf for an error that names an option.
 func Errorf(format string, args ...any) error { return &textError{New(format, args...)} }

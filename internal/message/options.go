@@ -50,9 +50,10 @@ var (
 	Percentiles = Option{Name: "percentiles"}
 	Scenario    = Option{Name: "scenario"}
 
-	Data = Option{Name: "data"}
-	Root = Option{Name: "root"}
-	Fit  = Option{Name: "fit", Job: true}
+	Data  = Option{Name: "data"}
+	Named = Option{Name: "named"}
+	Root  = Option{Name: "root"}
+	Fit   = Option{Name: "fit", Job: true}
 
 	Task       = Option{Name: "task"}
 	IDColumn   = Option{Name: "id-column"}

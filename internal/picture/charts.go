@@ -8,7 +8,6 @@ import (
 	"image/png"
 	"io"
 	"math"
-	"slices"
 
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/goregular"
@@ -43,9 +42,8 @@ type line struct {
 type chartPage struct {
 	*canvas
 	times      chart.Extent
-	axis       string // the title of the axis of time
-	name       func(slot int) string
-	dots       map[int][]draft.Point // the observations, by slot
+	axis       string                       // the title of the axis of time
+	dots       func(slot int) []draft.Point // gives the observations
 	text, bold *typeface
 	lines      []line
 	inks       []string // by style
@@ -76,13 +74,13 @@ func Charts(ctx context.Context, w io.Writer, m *plain.Model, vars []*system.Var
 		return err
 	}
 	p := newRunPage(m, len(charts), settings)
-	p.name = func(slot int) string { return m.Vars[slot].Name }
-	for _, slot := range slots {
-		p.dots[slot] = m.Dots(slot)
-		extents[slot] = chart.ExtentOf(curves[slot], p.dots[slot])
-	}
 	for i, c := range charts {
-		p.draw(chartBox(i), c, c.Extent(extents), curves)
+		var all [][]draft.Point
+		lines := c.Lines(m, func(slot int) []draft.Point { return curves[slot] })
+		for _, l := range lines {
+			all = append(all, l.Points, m.Dots(l.Slot))
+		}
+		p.draw(chartBox(i), c, chart.ExtentOf(all...).WithZero(), lines)
 	}
 	return png.Encode(w, p.withLines())
 }
@@ -102,14 +100,15 @@ func Overlays(ctx context.Context, w io.Writer, runs []plain.Scenario, vars []*s
 	}
 	overlays = overlays[:min(len(overlays), most)]
 	p := newRunPage(m, len(overlays), settings)
-	p.inks, p.name = palette.Scenarios[:], func(run int) string { return runs[run].Name }
+	p.inks = palette.Scenarios[:]
 	for i, o := range overlays {
-		c, curves := chart.Chart{Title: o.Var.Name, Units: o.Var.Units}, map[int][]draft.Point{}
+		var lines []chart.Line
 		for run, curve := range o.Curves {
-			c.Slots, curves[run] = append(c.Slots, run), curve
+			lines = append(lines, chart.Line{Name: runs[run].Name, Slot: system.None, Points: curve})
 		}
-		p.dots[0] = m.Dots(o.Var.Slot)
-		p.draw(chartBox(i), c, chart.ExtentOf(append(o.Curves, p.dots[0])...).WithZero(), curves)
+		lines[0].Slot = o.Var.Slot
+		extent := chart.ExtentOf(append(o.Curves, m.Dots(o.Var.Slot))...)
+		p.draw(chartBox(i), chart.Chart{Title: o.Var.Name, Units: o.Var.Units}, extent.WithZero(), lines)
 	}
 	return png.Encode(w, p.withLines())
 }
@@ -118,6 +117,7 @@ func Overlays(ctx context.Context, w io.Writer, runs []plain.Scenario, vars []*s
 func newRunPage(m *plain.Model, charts int, settings string) *chartPage {
 	p, clock := newChartPage(min(max(charts, 1), 2)*chartWidth, (charts+1)/2*chartHeight, m.Title, settings), m.Clock
 	p.times, p.axis = chart.Extent{Low: clock.Start, High: max(clock.Time(clock.Steps()), clock.Start+clock.DT)}, clock.Axis()
+	p.dots = m.Dots
 	return p
 }
 
@@ -127,7 +127,7 @@ func chartBox(i int) image.Rectangle {
 
 func newChartPage(width, height int, title, settings string) *chartPage {
 	p := &chartPage{canvas: newCanvas(width+margin, chartsTop+height), text: newTypeface(goregular.TTF, 14), bold: newTypeface(gobold.TTF, 16)}
-	p.inks, p.dots = palette.Variables[:], map[int][]draft.Point{}
+	p.inks, p.dots = palette.Variables[:], func(int) []draft.Point { return nil }
 	large := newTypeface(gobold.TTF, 22)
 	p.write(large, margin, 30, palette.Navy, large.clip(title, width-margin))
 	p.write(p.text, margin, settingsY, palette.Muted, p.text.clip(settings, width-margin))
@@ -151,25 +151,26 @@ func (c Curves) WritePNG(w io.Writer) error {
 		p.times.High++
 	}
 	p.inks = palette.Loops[:]
-	p.name = func(line int) string { return c.Names[line] }
-	one, points := chart.Chart{Title: c.Heading, Units: c.YTitle}, map[int][]draft.Point{}
-	var extents []chart.Extent
-	for line, values := range c.Values {
-		one.Slots, extents = append(one.Slots, line), append(extents, chart.Extent{Low: slices.Min(values), High: slices.Max(values)})
+	var lines []chart.Line
+	var all []draft.Point
+	for n, values := range c.Values {
+		l := chart.Line{Name: c.Names[n]}
 		for i, y := range values {
-			points[line] = append(points[line], draft.Point{X: c.Times[i], Y: y})
+			l.Points = append(l.Points, draft.Point{X: c.Times[i], Y: y})
 		}
+		lines, all = append(lines, l), append(all, l.Points...)
 	}
-	p.draw(image.Rect(margin, chartsTop, width-margin/2, chartsTop+height), one, one.Extent(extents), points)
+	box := image.Rect(margin, chartsTop, width-margin/2, chartsTop+height)
+	p.draw(box, chart.Chart{Title: c.Heading, Units: c.YTitle}, chart.ExtentOf(all).WithZero(), lines)
 	return png.Encode(w, p.withLines())
 }
 
-func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent, curves map[int][]draft.Point) {
+func (p *chartPage) draw(box image.Rectangle, c chart.Chart, extent chart.Extent, lines []chart.Line) {
 	p.heading(box, c.Title)
-	box.Min.Y = p.drawLegend(box.Add(image.Pt(0, 40)), c) + 26
+	box.Min.Y = p.drawLegend(box.Add(image.Pt(0, 40)), lines) + 26
 	place := p.drawAxes(box, p.axis, c.Units, p.times, extent)
-	for i, slot := range c.Slots {
-		for kind, points := range [][]draft.Point{curves[slot], p.dots[slot]} {
+	for i, curve := range lines {
+		for kind, points := range [][]draft.Point{curve.Points, p.dots(curve.Slot)} {
 			l := line{style: i, isDots: kind == 1}
 			for _, at := range points {
 				l.points = append(l.points, place(at))
@@ -217,7 +218,7 @@ func (p *chartPage) drawAxes(box image.Rectangle, title, units string, across, e
 }
 
 // drawLegend flows the names from the box's top left, and gives the y of the last.
-func (p *chartPage) drawLegend(box image.Rectangle, c chart.Chart) int {
+func (p *chartPage) drawLegend(box image.Rectangle, lines []chart.Line) int {
 	const sample = 30
 	x, y := box.Min.X, box.Min.Y
 	entry := func(name string, l line) {
@@ -233,9 +234,9 @@ func (p *chartPage) drawLegend(box image.Rectangle, c chart.Chart) int {
 		p.write(p.text, x+sample+6, y, palette.Ink, name)
 		x += sample + p.text.width(name) + 22
 	}
-	for i, slot := range c.Slots {
-		entry(p.name(slot), line{style: i})
-		if p.dots[slot] != nil {
+	for i, curve := range lines {
+		entry(curve.Name, line{style: i})
+		if p.dots(curve.Slot) != nil {
 			entry("observed", line{style: i, isDots: true})
 		}
 	}

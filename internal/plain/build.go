@@ -121,9 +121,12 @@ func (m *Model) errorAt(def *draft.Def, eq draft.Equation, pos int, err error) e
 // tally counts the notes of one kind, and has the place in Notes of the last.
 type tally struct{ count, place int }
 
-// note adds a note. After the first few of a kind it only counts them, since
+// note adds a note on numbers that may differ from those of the author's program.
+func (b *builder) note(format string, args ...any) { b.noteUnder(message.MayDiffer, format, args...) }
+
+// noteUnder adds a note. After the first few of a kind it only counts them, since
 // each element of an array may have one.
-func (b *builder) note(format string, args ...any) {
+func (b *builder) noteUnder(topic message.Topic, format string, args ...any) {
 	const shown = 3
 	t := b.noted[format]
 	if t.count++; t.count <= shown {
@@ -131,6 +134,7 @@ func (b *builder) note(format string, args ...any) {
 	} else {
 		b.Notes[t.place] = message.New("%s; the model has %s more like this", message.New(format, args...), message.Number(t.count-shown))
 	}
+	b.Notes[t.place].Topic = topic
 	b.noted[format] = t
 }
 

@@ -48,18 +48,18 @@ func (b *builder) addObserved() {
 		v, err := b.Variable(s.Name)
 		switch {
 		case err != nil:
-			b.note("%s is left out, since %v", s.Place, err)
+			b.noteUnder(message.LeftOut, "%s is left out, since %v", s.Place, err)
 			continue
 		case len(s.X) != len(s.Y):
 			b.fail(nil, "the observations of %s are damaged", v.Name)
 			return
 		case v.Kind == system.Constant:
-			b.note("%s: %s is a constant, so its values there are left out; to set it, use %s", s.Place, v.Name, message.Set)
+			b.noteUnder(message.LeftOut, "%s: %s is a constant, so its values there are left out; to set it, use %s", s.Place, v.Name, message.Set)
 			continue
 		}
 		b.Observed = append(b.Observed, Observed{v.Slot, s})
 		if outside := len(s.X) - len(b.Dots(v.Slot)); outside > 0 {
-			b.note("the run, from time %s to %s, leaves out %s of the %s of %s", expr.Format(b.Clock.Start),
+			b.noteUnder(message.LeftOut, "the run, from time %s to %s, leaves out %s of the %s of %s", expr.Format(b.Clock.Start),
 				expr.Format(b.Clock.Time(b.Clock.Steps())), message.Number(outside), message.Count(len(s.X), "observation"), v.Name)
 		}
 	}

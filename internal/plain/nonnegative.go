@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
+	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -43,6 +44,7 @@ func isLimitable(flow *system.Var) bool {
 
 func (b *builder) limitFlows() {
 	position := b.servingOrder()
+	var reordered []string
 	for _, stock := range b.limited {
 		flows := b.flowsOf(stock)
 		for i, f := range flows {
@@ -63,8 +65,7 @@ func (b *builder) limitFlows() {
 				case counted:
 					available = plus(available, other.flow.Ref())
 				case j < i && other.flow != f.flow:
-					b.note("the limit that %s puts on %s leaves out %s, which would make its formula circular",
-						b.Vars[stock].Name, f.flow.Name, other.flow.Name)
+					reordered = append(reordered, b.Vars[stock].Name)
 				}
 			}
 			if b.Details[f.flow.Slot].Unlimited == nil {
@@ -83,6 +84,10 @@ func (b *builder) limitFlows() {
 				b.initials[slot] = detail.Unlimited
 			}
 		}
+	}
+	if reordered != nil {
+		b.note("while %s is empty, what flows out of it may differ from Stella's figures, since its flows depend on one another "+
+			"and are served in another order; check those flows at such times", orList(slices.Compact(reordered)))
 	}
 }
 
@@ -133,4 +138,13 @@ func (b *builder) servingOrder() []int {
 		position[slot] = i + 1
 	}
 	return position
+}
+
+// orList names the first few.
+func orList(names []string) string {
+	const few = 4
+	if len(names) > few {
+		names = append(names[:few-1], "one of "+message.Count(len(names)-few+1, "other stock"))
+	}
+	return message.List(names, "or")
 }

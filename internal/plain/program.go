@@ -39,6 +39,7 @@ const (
 	opCopy    = expr.Name
 	opLookup  = expr.Index
 	opEarlier = expr.Call
+	opPoint   = expr.Number
 )
 
 // batch is the instructions of one operation at one level. An instruction's
@@ -119,6 +120,8 @@ func (c *compiler) emit(n *expr.Node, to int32) {
 		op, args = opCopy, []*expr.Node{n}
 	case isCall(n, Lookup):
 		op = opLookup
+	case isCall(n, Point):
+		op = opPoint
 	}
 	level := 0
 	for i, arg := range args {
@@ -196,6 +199,10 @@ func (p *program) execute(op expr.Op, instructions []instruction) {
 	case opLookup:
 		for _, in := range instructions {
 			r[in.to] = p.state.Model.Details[in.a].Graph.At(r[in.b]) + r[in.b]*0
+		}
+	case opPoint:
+		for _, in := range instructions {
+			r[in.to] = float64(1+max(0, p.state.Model.Details[in.a].Graph.Reached(r[in.b]))) + r[in.b]*0
 		}
 	case opEarlier:
 		for _, in := range instructions {

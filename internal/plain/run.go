@@ -254,6 +254,8 @@ func (e *env) Value(n *expr.Node) float64 {
 			e.err = cmp.Or(e.err, fmt.Errorf("%s has no slope to go on with, or gives too large a number", n.Args[0].Name))
 		}
 		return value
+	case isCall(n, Point):
+		return float64(1 + max(0, e.model.Details[n.Args[0].Slot].Graph.Reached(arg(1))))
 	case isCall(n, Earlier):
 		if steps := arg(1); steps <= float64(e.run.step) && e.err == nil {
 			return e.run.pasts[n.Args[0].Slot].earlier(e.run.step, steps, 0)

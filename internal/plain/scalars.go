@@ -84,7 +84,7 @@ func applyControls(d *draft.Draft, named defsByName) error {
 	for _, c := range d.Controls {
 		defs := named.find(c.Target)
 		if len(defs) == 0 && c.Range == nil && stray.IsZero() {
-			stray = message.New("line %d: the file has a saved value for %s, which is not in the model", c.Line, c.Target)
+			stray = message.New("line %d: the file has a saved value for %s, which is not in the model", c.Line, c.Target).Under(message.LeftOut)
 			d.Notes = append(slices.Clip(d.Notes), stray)
 		}
 		for _, def := range defs {
@@ -111,7 +111,7 @@ func applyControls(d *draft.Draft, named defsByName) error {
 		}
 	}
 	if moved != nil {
-		const note = "the file was saved with a slider or knob moved, so the run uses that value, and not the equation's, for %s"
+		const note = "the model was saved with a slider or knob moved, and the run uses its position for %s"
 		d.Notes = append(slices.Clip(d.Notes), message.New(note, message.Some(moved, 5)))
 	}
 	return nil

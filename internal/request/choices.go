@@ -65,6 +65,9 @@ func (r Request) Flags() []string {
 	for _, option := range c {
 		flags = append(flags, option.Is("").String(), option.Value)
 	}
+	if r.isNamed() {
+		flags = append(flags, message.Named.String())
+	}
 	return flags
 }
 

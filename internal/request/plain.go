@@ -62,6 +62,7 @@ func (r *Request) Plain() (*Plain, error) {
 		if !file.Note.IsZero() {
 			read.Plain.Notes = append(read.Plain.Notes, file.Note)
 		}
+		read.Plain.ByName = r.isNamed()
 		read.Plain.Notes = append(read.Plain.Notes, once.notes...)
 		return r.choosePlain(read.Plain)
 	case r.Model != "-" && !isKept:

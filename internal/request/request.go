@@ -52,8 +52,9 @@ type Request struct {
 
 	Scenarios []string
 
-	Data []string
-	Root string
+	Data  []string
+	Root  string
+	Named *bool
 }
 
 // Note tells of something that was decided for the user.
@@ -144,6 +145,8 @@ func (b *builder) noteGrowth(format string, args ...any) {
 	b.notes = append(b.notes, Note{Text: message.New(format, args...), Growth: true})
 }
 
+func (r Request) isNamed() bool { return r.Named != nil && *r.Named }
+
 // HasStart reports whether the request chooses a start.
 func (r Request) HasStart() bool { return len(r.starts()) > 0 }
 
@@ -162,6 +165,8 @@ func (r Request) conflicts() error {
 		return message.Errorf("%s is for a plain model, such as sir; to set a board's constants side by side, sweep them", message.Scenario)
 	case len(r.Data) > 0:
 		return message.Errorf("%s is for a plain model, such as sir; to hold a board's run against a file, compare them", message.Data)
+	case r.isNamed():
+		return message.Errorf("%s is for a plain model, such as sir; a board's formulas read its cells by their places", message.Named)
 	case len(starts) > 1:
 		return message.Errorf("%s and %s both choose the start; use only one", starts[0], starts[1])
 	case r.At != "" && r.Pattern == "":

@@ -120,6 +120,9 @@ func (s *Saved) readPlain(book *xlsxread.Book) error {
 		own, _, _ := shown.InputValue(name)
 		return own
 	}
+	if shown.Draft.ByName {
+		r.Named = new(true)
+	}
 	s.Outside = shown.Draft.Outside
 	d, err := modelfile.ReadPlain(r.Model, s.Text, s.Outside, false)
 	if err != nil {
@@ -284,6 +287,7 @@ func (r *Request) openWorkbook(file *input.File) error {
 	r.Start, r.Stop = cmp.Or(r.Start, from.Start), cmp.Or(r.Stop, from.Stop)
 	r.DT = cmp.Or(r.DT, from.DT)
 	r.Method = cmp.Or(r.Method, from.Method)
+	r.Named = cmp.Or(r.Named, from.Named)
 	r.Scenarios = slices.Concat(from.Scenarios, r.Scenarios)
 	if !r.HasStart() {
 		r.Cells, r.Random = from.Cells, from.Random

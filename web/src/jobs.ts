@@ -44,6 +44,7 @@ export interface Choices {
   method?: string;
   scenarios?: string[];
   kept?: string[];
+  named?: boolean;
   files?: Record<string, string>;
   data?: string[];
   saved?: string;

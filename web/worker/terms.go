@@ -16,7 +16,7 @@ var controls = map[message.Option]string{
 	message.Cells: "Draw", message.Pattern: "Start", message.Random: "Share of cells",
 	message.Live: "Live symbol", message.Dead: "Dead symbol", interactive.OwnStart: "Take the start from the Model view",
 	message.Start: "From", message.Stop: "To", message.DT: "DT", message.Method: "Method", message.Scenario: "Scenarios",
-	message.Data: "Add data…", message.Fit: "Fit", message.Vary: "Constant to fit",
+	message.Named: "Names in formulas", message.Data: "Add data…", message.Fit: "Fit", message.Vary: "Constant to fit",
 	message.Birth: "BIRTH#", message.NeighborMin: "NEIGHBOR_MIN", message.NeighborMax: "NEIGHBOR_MAX",
 	message.Models: "Edit the text", message.Patterns: "Start", message.AllowLarge: "Allow a very large workbook",
 	message.Variable: "Variable", message.Report: "Download the report", message.Task: "Task",

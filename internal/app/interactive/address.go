@@ -115,7 +115,7 @@ func (l *Link) fields(patternFile **string) []field {
 		number("time", &l.Time), nonzero("pick", &l.Pick, asText),
 		optional("cells", &c.Cells, strings.Clone, asText),
 		optional("model-file", &c.Text, pack, unpack), optional("pattern-file", patternFile, pack, unpack),
-		packed("saved-data", &c.Saved),
+		optional("named", &c.Named, strconv.FormatBool, strconv.ParseBool), packed("saved-data", &c.Saved),
 	})
 }
 
@@ -131,7 +131,7 @@ func (s *Session) Address(_ context.Context, l Link) (string, error) {
 	if len(c.Scenarios)+len(c.Kept) > 0 {
 		parts[0] = "v=3"
 	}
-	if len(c.Files) > 0 || c.Saved != "" {
+	if len(c.Files) > 0 || c.Saved != "" || c.Named != nil {
 		parts[0] = "v=4"
 	}
 	add := func(key, text string) { parts = append(parts, key+"="+readable.Replace(url.QueryEscape(text))) }

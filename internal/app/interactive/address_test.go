@@ -46,7 +46,7 @@ func TestAddressesOfFormat1StillOpen(t *testing.T) {
 		}
 	}
 	for n := range used {
-		if !used[n] && !slices.Contains([]string{"Scenarios", "Kept", "Files", "Data", "Saved"}, reflect.TypeFor[Choices]().Field(n).Name) { // which came later
+		if !used[n] && !slices.Contains([]string{"Scenarios", "Kept", "Files", "Data", "Saved", "Named"}, reflect.TypeFor[Choices]().Field(n).Name) { // which came later
 			t.Errorf("no address has the choice %s", reflect.TypeFor[Choices]().Field(n).Name)
 		}
 	}

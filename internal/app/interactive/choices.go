@@ -44,6 +44,8 @@ type Choices struct {
 	// Kept are more scenarios. They start from the model's own values, and not from Set, DT and Seed, and so stay as they were.
 	Kept []string `json:"kept,omitempty"`
 
+	Named *bool `json:"named,omitempty"`
+
 	// Files are those that the model reads, and the tables that Data names.
 	Files map[string][]byte `json:"files,omitempty"`
 	Data  []string          `json:"data,omitempty"`
@@ -57,7 +59,7 @@ func (s *Session) options(ctx context.Context, c Choices) (o model.Options, err 
 		Model: c.Model, Constants: c.Set,
 		Rule: c.Rule, Rows: c.Rows, Cols: c.Cols, Edges: c.Edges, Random: c.Random, Pattern: c.Pattern, Live: c.Live, Dead: c.Dead,
 		Start: c.Start, Stop: c.Stop, DT: c.DT, Method: c.Method, Scenarios: slices.Concat(c.Scenarios, s.pinned(ctx, c)),
-		Data: c.Data, Root: ".",
+		Named: c.Named, Data: c.Data, Root: ".",
 	}
 	if err := s.store.readSaved(c.Saved); err != nil {
 		return o, err
@@ -88,7 +90,7 @@ func savedChoices(saved *request.Saved) Choices {
 	r := saved.Choices
 	c := Choices{
 		Model: r.Model, Set: r.Constants, Rule: r.Rule, Rows: r.Rows, Cols: r.Cols, Edges: r.Edges, Random: r.Random,
-		Start: r.Start, Stop: r.Stop, DT: r.DT, Method: r.Method, Scenarios: r.Scenarios,
+		Start: r.Start, Stop: r.Stop, DT: r.DT, Method: r.Method, Scenarios: r.Scenarios, Named: r.Named,
 	}
 	if saved.Text != "" {
 		c.Text = &saved.Text

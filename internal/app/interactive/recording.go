@@ -103,14 +103,14 @@ func (p *plainModel) charts(ctx context.Context, pick string, host Host) Charts 
 	compared := p.scenarioCharts(plan, pick)
 	if v, err := planner.model.Variable(pick); err == nil {
 		picked := chart.Chart{Title: v.Name, Units: v.Units, Slots: []int{v.Slot}}
-		if i := slices.IndexFunc(plan, func(c chart.Chart) bool { return slices.Contains(c.Slots, v.Slot) }); i >= 0 {
+		if i := slices.IndexFunc(plan, func(c chart.Chart) bool { return c.Draws(v.Slot) }); i >= 0 {
 			picked = plan[i]
 			plan = slices.Delete(plan, i, i+1)
 		}
 		plan = slices.Insert(plan, 0, picked)
 	}
 	for _, planned := range plan {
-		result.Charts = append(result.Charts, p.chart(planned, planner.model))
+		result.Charts = append(result.Charts, p.chart(planned))
 	}
 	if len(plan) > 0 {
 		result.Charts = slices.Insert(result.Charts, 1, p.sharesChart(result.Charts[0].X)...)
@@ -123,25 +123,22 @@ func (p *plainModel) timeAxis() Axis {
 	return timeAxis(p.Clock.Axis(), p.Clock.Start, p.Clock.Time(p.Clock.Steps()))
 }
 
-// chart draws one that was planned on a model, whose slots may differ if a constant has had it built again.
-func (p *plainModel) chart(planned chart.Chart, on *plain.Model) Chart {
+// chart draws one that may have been planned on another build of the model, where its variables have the same slots.
+func (p *plainModel) chart(planned chart.Chart) Chart {
 	c := Chart{Title: planned.Title, X: p.timeAxis()}
-	extents := make([]chart.Extent, len(on.Vars))
-	for i, slot := range planned.Slots {
-		name := on.Vars[slot].Name
-		now, before := p.recording.line(name), []draft.Point(nil)
-		if p.recording != p.first.recording {
-			before = p.first.recording.line(name)
+	var all [][]draft.Point
+	first := planned.Lines(p.Model, p.first.recording.Curve)
+	for i, line := range planned.Lines(p.Model, p.recording.Curve) {
+		dots, before := p.dots(line.Slot), first[i].Points
+		if p.recording == p.first.recording {
+			before = nil
 		}
-		dots := p.dots(p.Named(name).Slot)
-		extents[slot] = chart.ExtentOf(now, before, dots)
-		c.Lines = append(c.Lines, Line{Name: name, Color: palette.Variables[i], Points: flatten(now), Before: flatten(before), Dots: flatten(dots)})
+		all = append(all, line.Points, before, dots)
+		c.Lines = append(c.Lines, Line{Name: line.Name, Color: palette.Variables[i], Points: flatten(line.Points), Before: flatten(before), Dots: flatten(dots)})
 	}
-	c.Y = valueAxis(planned.Units, planned.Extent(extents))
+	c.Y = valueAxis(planned.Units, chart.ExtentOf(all...).WithZero())
 	return c
 }
-
-func (r *recording) line(name string) []draft.Point { return r.Curve(r.model.Named(name).Slot) }
 
 // dots thins a variable's observations if they are too many to tell apart.
 func (p *plainModel) dots(slot int) (kept []draft.Point) {

@@ -96,11 +96,12 @@ func (b *book) readModelSheet(w *ModelSheet, name string) (err error) {
 	l, clock := w.Layout, w.Model.Clock
 	saved, area := b.Named(l.TableName)
 	area.Rows = min(area.Rows, clock.Steps()+1)
+	area.Cols -= len(l.Split.Vars) - len(w.Model.Vars) // a wrong part shows in the formula that it is of
 	w.Run = &PlainRun{Name: name, Layout: WorkbookLayout, Exact: true}
 	for step := range area.Rows {
 		w.Run.Times = append(w.Run.Times, clock.Time(step))
 	}
-	for _, v := range l.Columns {
+	for _, v := range l.Columns[:area.Cols] {
 		w.Run.Series = append(w.Run.Series, Series{v, make([]timetable.Printed, area.Rows)})
 	}
 	for c := range saved.Block(area) {
@@ -123,7 +124,7 @@ func (b *book) otherPlainSheets(scenarios []ModelSheet) (sheets []*input.Table) 
 	}
 	ours := []string{
 		plainlayout.Viewer, plainlayout.Diagram, plainlayout.Setup, plainlayout.Model, plainlayout.Compare, plainlayout.About,
-		plainlayout.Loops, plainlayout.Checks,
+		plainlayout.Loops, plainlayout.Checks, plainlayout.Variables,
 		plainlayout.Picked, plainlayout.Baseline, plainlayout.Scores, plainlayout.File, // Gnumeric saves them as visible
 	}
 	names := []string{

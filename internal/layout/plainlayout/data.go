@@ -23,14 +23,6 @@ func (l *Layout) HasData() bool {
 	return len(o.Answers)+len(o.Inputs)+len(l.model.Observed) > 0
 }
 
-// Format gives the oldest version that can hold the workbook.
-func (l *Layout) Format() int {
-	if l.HasData() {
-		return dataFormat
-	}
-	return usualFormat
-}
-
 func (l *Layout) takeDataNames() {
 	if l.HasData() {
 		l.taken[FitError], l.taken[OutsideName] = true, true

@@ -15,13 +15,15 @@ const FirstFilled = 2
 // Formula gives a variable's formula at a step, without its =. It is empty for
 // a variable that has no column.
 func (l *Layout) Formula(slot, step int) string {
-	switch v := l.model.Vars[slot]; {
+	switch v := l.Split.Vars[slot]; {
 	case l.cols[slot] == 0:
 		return ""
 	case slot == plain.Step:
 		return "ROW()-ROW(" + l.Cell(plain.Time, -1).Abs() + ")-1"
 	case v.Kind == system.Stock && step > 0:
-		return l.write(v.Next, step-1)
+		byAddress := *l // no name can stand for the row above
+		byAddress.rowNames = nil
+		return byAddress.write(v.Next, step-1)
 	default:
 		return l.write(v.Eq, step)
 	}
@@ -34,15 +36,26 @@ func (l *Layout) write(eq *expr.Node, step int) string {
 	}
 	return expr.Formula(eq, func(n *expr.Node) string {
 		switch {
+		case n.Op == expr.Call && n.Name == plain.Point:
+			return fmt.Sprintf("IFERROR(MATCH(%s,%s,1),1)", l.write(n.Args[1], step), l.graphs[n.Args[0].Slot].X)
+		case n.Op == expr.Call && n.Name == plain.Lookup && len(n.Args) == 3:
+			return l.fromPoint(n.Args[0].Slot, l.operand(n.Args[1], step), l.write(n.Args[2], step))
 		case n.Op == expr.Call && n.Name == plain.Lookup:
 			return l.LookUp(n.Args[0].Slot, l.operand(n.Args[1], step))
 		case n.Op == expr.Call:
 			return l.earlier(n, step)
 		case l.cols[n.Slot] > 0:
-			return l.prefix + l.Cell(n.Slot, step).String()
+			return l.sameRow(n.Slot, step)
 		}
 		return l.names[n.Slot]
 	})
+}
+
+func (l *Layout) sameRow(slot, step int) string {
+	if name := l.rowNames[slot]; name != "" && l.prefix == "" {
+		return name
+	}
+	return l.prefix + l.Cell(slot, step).String()
 }
 
 // operand is write for a part that stands beside an operator.
@@ -64,7 +77,7 @@ func (l *Layout) earlier(call *expr.Node, step int) string {
 	if steps.Op == expr.Number && steps.Value == 1 {
 		return above
 	}
-	now, back := l.prefix+l.Cell(plain.Step, step).String(), l.operand(steps, step)
+	now, back := l.sameRow(plain.Step, step), l.operand(steps, step)
 	if l.cols[slot] > 0 {
 		above = fmt.Sprintf("INDEX(%s%s:%s,%s-%s+2)", l.prefix, l.Cell(slot, -1).FixRow(), l.Cell(slot, step-1), now, back)
 	}
@@ -90,6 +103,19 @@ func (l *Layout) LookUp(table int, x string) string {
 		before += fmt.Sprintf("+(%s-%s)*INDEX(%s,1)", x, first, names.Slope)
 	}
 	return fmt.Sprintf("IF(%s<%s,%s,%s)", x, first, before, from)
+}
+
+// fromPoint is LookUp for an x whose point has a column.
+func (l *Layout) fromPoint(table int, x, point string) string {
+	names := l.graphs[table]
+	y, beyond := fmt.Sprintf("INDEX(%s,%s)", names.Y, point), fmt.Sprintf("%s-INDEX(%s,%s)", x, names.X, point)
+	switch l.model.Details[table].Graph.Kind {
+	case draft.Discrete:
+		return y
+	case draft.Extrapolate:
+		return fmt.Sprintf("(%s+(%s)*INDEX(%s,%s))", y, beyond, names.Slope, point)
+	}
+	return fmt.Sprintf("(%s+MAX(0,%s)*INDEX(%s,%s))", y, beyond, names.Slope, point)
 }
 
 // AtStart gives the formula, for any sheet, of an equation's value at step 0.

@@ -23,12 +23,12 @@ import (
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
-// The versions of the workbook. One of legacyFormat has the formulas of a Legacy
-// draft, and no RecordName. One of dataFormat has OutsideName.
+// The versions of the workbook. Each is read.
 const (
-	legacyFormat = 2
-	usualFormat  = 4
-	dataFormat   = 5
+	legacyFormat  = 2 // has the formulas of a Legacy draft, and no RecordName
+	unsplitFormat = 4 // has those of an Unsplit draft, and no data
+	usualFormat   = 5
+	namedFormat   = 6 // is the same, with the formulas of a draft that is ByName
 )
 
 // The sheets. The last six are hidden.
@@ -36,6 +36,7 @@ const (
 	Scenarios = "Scenarios"
 	Viewer    = "Viewer"
 	Data      = "Data"
+	Variables = "Variables"
 	Diagram   = "Diagram"
 	Setup     = "Setup"
 	Model     = "Model"
@@ -88,8 +89,10 @@ const (
 type Layout struct {
 	// Sheet and TableName are the Model sheet's, or those of a scenario's copy of it.
 	Sheet, TableName string
+	// Split is the model with more slots, for the parts of its long formulas.
+	Split *plain.Model
 	// Columns are those of the Model sheet from column A: the time, the file's
-	// own variables, and from index Own on the hidden ones.
+	// own variables, and from index Own on the hidden ones, with those parts last.
 	Columns []*system.Var
 	Own     int
 	Groups  []Group
@@ -102,8 +105,10 @@ type Layout struct {
 	inputs map[int]cellref.Ref // by slot
 	names  map[int]string      // by slot
 	graphs map[int]GraphNames
-	taken  xlsx.Names
-	prefix string // of the cells in a formula
+	// rowNames has, by slot, the name by which a formula reads a column in its own row.
+	rowNames map[int]string
+	taken    xlsx.Names
+	prefix   string // of the cells in a formula
 }
 
 // Group is some columns of the Model sheet under one heading.
@@ -114,7 +119,11 @@ type Group struct {
 
 // New lays a model out.
 func New(m *plain.Model) *Layout {
-	l := &Layout{Sheet: Model, TableName: TableName, model: m, cols: make([]int, len(m.Vars)), inputs: map[int]cellref.Ref{}}
+	l := &Layout{Sheet: Model, TableName: TableName, Split: m, model: m, inputs: map[int]cellref.Ref{}}
+	if !m.Draft.Unsplit {
+		l.Split = m.Shortened()
+	}
+	l.cols = make([]int, len(l.Split.Vars))
 	l.addColumn(m.Vars[plain.Time], "")
 	for _, v := range l.together(slices.DeleteFunc(m.Variables(), isConstant)) {
 		def, kinds := m.Details[v.Slot].Def, map[system.Kind]string{system.Stock: "stocks", system.Flow: "flows", system.Auxiliary: "auxiliaries"}
@@ -130,6 +139,9 @@ func New(m *plain.Model) *Layout {
 			title = fmt.Sprintf("Runge-Kutta, stage %d", stage)
 		}
 		l.addColumn(v, title)
+	}
+	for _, part := range l.Split.Vars[len(m.Vars):] {
+		l.addColumn(part, "Parts of long formulas")
 	}
 	l.placeInputs()
 	l.defineNames()
@@ -178,6 +190,14 @@ func (l *Layout) addColumn(v *system.Var, group string) {
 
 // Col gives a variable's column on the Model sheet, from 1, or 0 if it has none.
 func (l *Layout) Col(slot int) int { return l.cols[slot] }
+
+// Served gives the slot of the variable whose formula has a part, and leaves any other slot as it is.
+func (l *Layout) Served(slot int) int {
+	if slot < len(l.model.Vars) {
+		return slot
+	}
+	return l.Split.Details[slot].Owner
+}
 
 // Cell gives the cell of a variable that has a column.
 func (l *Layout) Cell(slot, step int) cellref.Ref {
@@ -240,4 +260,23 @@ func (l *Layout) defineNames() {
 		base := strings.TrimRight(short(l.model.Vars[l.model.Details[table.Slot].Owner]), "_")
 		l.graphs[table.Slot] = GraphNames{l.taken.Add(base + "_x"), l.taken.Add(base + "_y"), l.taken.Add(base + "_slope")}
 	}
+	if !l.model.Draft.ByName {
+		return
+	}
+	l.rowNames = map[int]string{}
+	l.taken[LoopNames], l.taken[LoopShares], l.taken[RunWarning] = true, true, true
+	for _, v := range l.Columns {
+		l.rowNames[v.Slot] = l.taken.Add(short(v))
+	}
+}
+
+// RowName gives the defined name that stands for a column's cell in the row of the formula, or "".
+func (l *Layout) RowName(slot int) string { return l.rowNames[slot] }
+
+// Format gives the version of the workbook.
+func (l *Layout) Format() int {
+	if l.model.Draft.ByName {
+		return namedFormat
+	}
+	return usualFormat
 }

@@ -47,14 +47,14 @@ func Holds(book *xlsxread.Book) bool {
 func Recover(book *xlsxread.Book) (*plain.Model, error) {
 	s := &saved{book: book}
 	format := s.number(FormatName)
-	if s.err == nil && format != usualFormat && format != legacyFormat && format != dataFormat {
-		return nil, fmt.Errorf("the workbook has format %s, and this release reads up to format %d; use a newer lifesheet", expr.Format(format), dataFormat)
+	if s.err == nil && !slices.Contains([]float64{legacyFormat, unsplitFormat, usualFormat, namedFormat}, format) {
+		return nil, fmt.Errorf("the workbook has format %s, and this release reads up to format %d; use a newer lifesheet", expr.Format(format), namedFormat)
 	}
 	name, source := s.text(FileNameName), s.text(ModelFileName)
 	start, stop, dt := s.number("STARTTIME"), s.number("STOPTIME"), s.number(ExportedDTName)
 	method, err := draft.ParseMethod(s.text(MethodName))
 	var outside draft.Outside
-	if format == dataFormat {
+	if sheet, _ := book.Named(OutsideName); sheet != nil && sheet.Name == Sources { // and not a constant of that name
 		outside = s.outside()
 	}
 	if err := cmp.Or(s.err, err); err != nil {
@@ -64,6 +64,7 @@ func Recover(book *xlsxread.Book) (*plain.Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", ModelFileName, err)
 	}
+	written.Unsplit, written.ByName = format < usualFormat, format == namedFormat
 	m, err := s.asExported(written, plain.Changes{Start: &start, Stop: &stop, DT: &dt, Method: method})
 	if err := cmp.Or(s.err, err); err != nil {
 		return nil, err

@@ -43,6 +43,7 @@ func (l *Layout) RecordName(number int) string {
 func NewCopy(s plain.Scenario, number int, varied []string) Copy {
 	l, suffix := New(s.Model), "_"+strconv.Itoa(number)
 	l.Sheet, l.TableName = "Scenario"+suffix[1:], l.taken.Add("SCENARIO_TABLE"+suffix)
+	l.rowNames = nil // they stand for the Model sheet's cells
 	renamed := map[int]bool{}
 	for _, name := range varied {
 		slot := s.Model.Place(name).Slot

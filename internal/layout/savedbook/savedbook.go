@@ -129,7 +129,7 @@ func PlainEdits(saved *xlsxread.Book, l *plainlayout.Layout) (edits Edits, err e
 	for c := range sheet.Block(area) {
 		step, slot := c.At.Row-area.At.Row, l.Columns[c.At.Col-area.At.Col].Slot
 		if want := l.Formula(slot, step); !c.HasFormula || !cellref.SameFormula(c.OwnFormula(), want) {
-			edits.add(c, Edit{Sheet: sheet.Name, Slot: slot, Time: step, Want: want}, len(edits.List) < 100_000)
+			edits.add(c, Edit{Sheet: sheet.Name, Slot: l.Served(slot), Time: step, Want: want}, len(edits.List) < 100_000)
 		}
 	}
 	return edits, nil

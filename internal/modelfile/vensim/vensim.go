@@ -105,7 +105,7 @@ func (r *reader) read(text string) error {
 	r.addViews(pages)
 	r.addCharts(settings, pages)
 	for _, kind := range slices.Sorted(maps.Keys(r.leftOut)) {
-		r.note("the file's %s are left out: %s", kind, message.Some(r.leftOut[kind], 9))
+		r.out.Notes = append(r.out.Notes, message.New("the file's %s are left out: %s", kind, message.Some(r.leftOut[kind], 9)).Under(message.LeftOut))
 	}
 	if r.draws {
 		r.note("the random functions use lifesheet's generator and its SEED, so their draws differ from Vensim's")
@@ -204,8 +204,9 @@ func lookupsOf(statements []*statement) map[string]*statement {
 	return lookups
 }
 
+// note tells of numbers that may differ from Vensim's.
 func (r *reader) note(format string, args ...any) {
-	r.out.Notes = append(r.out.Notes, message.New(format, args...))
+	r.out.Notes = append(r.out.Notes, message.New(format, args...).Under(message.MayDiffer))
 }
 
 func (r *reader) leaveOut(kind, name string) {

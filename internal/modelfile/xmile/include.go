@@ -74,7 +74,7 @@ func (f *file) include(module *element, resource string) []*element {
 		return nil
 	}
 	if root.child("controls").child("control") != nil {
-		f.note("controls "+resource, "the values saved for the sliders of %s are left out, since it is a module here", resource)
+		f.leaveOut("controls "+resource, "the values saved for the sliders of %s are left out, since it is a module here", resource)
 	}
 	main := models[max(0, slices.IndexFunc(models, func(m *element) bool { return m.get("name") == "" }))]
 	main.attrs = []xml.Attr{{Name: xml.Name{Local: "name"}, Value: cmp.Or(module.get("model_name"), module.get("name"))}}

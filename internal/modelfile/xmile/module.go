@@ -121,7 +121,7 @@ func (f *file) readModules() {
 	}
 	for model := range f.root.all("model") {
 		if !isRead[model] {
-			f.note("unused "+model.get("name"), "line %d: no module uses the model %s, so it is left out", model.line, model.get("name"))
+			f.leaveOut("unused "+model.get("name"), "line %d: no module uses the model %s, so it is left out", model.line, model.get("name"))
 		}
 	}
 }

@@ -95,10 +95,18 @@ func (f *file) spend(line, terms int) {
 	}
 }
 
-// note adds a note, unless one with the same topic is there.
-func (f *file) note(topic, format string, args ...any) {
-	if !f.noted[topic] {
-		f.noted[topic], f.Notes = true, append(f.Notes, message.New(format, args...))
+// note tells of numbers that may differ from those of the author's program, once for each key.
+func (f *file) note(key, format string, args ...any) {
+	f.noteOnce(key, message.New(format, args...).Under(message.MayDiffer))
+}
+
+func (f *file) leaveOut(key, format string, args ...any) {
+	f.noteOnce(key, message.New(format, args...).Under(message.LeftOut))
+}
+
+func (f *file) noteOnce(key string, note message.Text) {
+	if !f.noted[key] {
+		f.noted[key], f.Notes = true, append(f.Notes, note)
 	}
 }
 
@@ -106,7 +114,7 @@ func (f *file) note(topic, format string, args ...any) {
 func (f *file) noteUnknown(e *element, tags []string) {
 	for _, c := range e.list() {
 		if !slices.Contains(tags, c.tag) {
-			f.note("<"+c.tag, "line %d: lifesheet does not know <%s>, and has left it out", c.line, c.tag)
+			f.leaveOut("<"+c.tag, "line %d: lifesheet does not know <%s>, and has left it out", c.line, c.tag)
 		}
 	}
 }
@@ -114,7 +122,7 @@ func (f *file) noteUnknown(e *element, tags []string) {
 func (f *file) noteUnknownAttributes(e *element, owner string, names []string) {
 	for _, a := range e.attrs {
 		if name := a.Name.Local; !slices.Contains(names, name) && name != "xmlns" && a.Name.Space != "xmlns" && a.Value != "false" && a.Value != "" {
-			f.note(name+"=", "line %d: lifesheet does not know the setting %s of %s, and has left it out", e.line, name, owner)
+			f.leaveOut(name+"=", "line %d: lifesheet does not know the setting %s of %s, and has left it out", e.line, name, owner)
 		}
 	}
 }

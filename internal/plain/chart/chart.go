@@ -6,7 +6,6 @@ package chart
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/system"
 )
 
@@ -29,6 +29,56 @@ const (
 type Chart struct {
 	Title, Units string
 	Slots        []int
+	// IsRange says that the Slots are the elements of a large array, of which only the Summaries are drawn.
+	IsRange bool
+}
+
+// Draws reports whether a variable has a line of its own.
+func (c Chart) Draws(slot int) bool { return !c.IsRange && slices.Contains(c.Slots, slot) }
+
+// Summaries are the lines of a range, with the spreadsheet function that gives each.
+var Summaries = [...]struct {
+	Name, Function string
+	Of             func(values []float64) float64
+}{{"highest", "MAX", slices.Max[[]float64]}, {"mean", "AVERAGE", mean}, {"lowest", "MIN", slices.Min[[]float64]}}
+
+func mean(values []float64) (sum float64) {
+	for _, x := range values {
+		sum += x
+	}
+	return sum / float64(len(values))
+}
+
+// Line is one that a chart draws. Its Slot is system.None for a summary.
+type Line struct {
+	Name   string
+	Slot   int
+	Points []draft.Point
+}
+
+// Lines gives a chart's, from the curves that one Recorder has kept.
+func (c Chart) Lines(m *plain.Model, curve func(slot int) []draft.Point) (lines []Line) {
+	var curves [][]draft.Point
+	for _, slot := range c.Slots {
+		curves = append(curves, curve(slot))
+		lines = append(lines, Line{m.Vars[slot].Name, slot, curves[len(curves)-1]})
+	}
+	if !c.IsRange {
+		return lines
+	}
+	lines = nil
+	values := make([]float64, len(curves))
+	for _, summary := range Summaries {
+		line := Line{Name: summary.Name, Slot: system.None}
+		for i, p := range curves[0] {
+			for n := range curves {
+				values[n] = curves[n][i].Y
+			}
+			line.Points = append(line.Points, draft.Point{X: p.X, Y: summary.Of(values)})
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 // Extent is the lowest and the highest value of a variable in a run.
@@ -48,67 +98,6 @@ func Extents(ctx context.Context, m *plain.Model, progress func(done, total int)
 	})
 }
 
-// Plan gives a model's charts, the most useful first: those with observations, and then those of
-// its author, or else its stocks and then its flows. A model with neither gets its auxiliaries.
-func Plan(m *plain.Model, extents []Extent) []Chart {
-	var charts []Chart
-	for _, own := range m.Scalars.Charts {
-		var vars []*system.Var
-		for _, name := range own.Variables {
-			vars = append(vars, Named(m, name)...)
-		}
-		for _, c := range Split(own.Title, vars, extents) {
-			if !slices.ContainsFunc(charts, func(old Chart) bool { return slices.Equal(old.Slots, c.Slots) }) {
-				charts = append(charts, c)
-			}
-		}
-	}
-	of := func(kind system.Kind) []*system.Var {
-		return slices.DeleteFunc(m.Variables(), func(v *system.Var) bool { return v.Kind != kind })
-	}
-	if len(charts) == 0 {
-		charts = append(byPart(m, "Stocks", of(system.Stock), extents), byPart(m, "Flows", of(system.Flow), extents)...)
-	}
-	if len(charts) == 0 {
-		charts = Split("", slices.Concat(of(system.Auxiliary), of(system.Constant)), extents)
-	}
-	return observedFirst(m, charts)
-}
-
-// observedFirst starts with a chart for each observed variable: the one that has it, or else its own.
-func observedFirst(m *plain.Model, charts []Chart) (first []Chart) {
-	for _, o := range m.Observed {
-		has := func(c Chart) bool { return slices.Contains(c.Slots, o.Slot) }
-		switch i, v := slices.IndexFunc(charts, has), m.Vars[o.Slot]; {
-		case slices.ContainsFunc(first, has):
-		case i >= 0:
-			first = append(first, charts[i])
-			charts = slices.Delete(charts, i, i+1)
-		default:
-			first = append(first, Chart{Title: v.Name, Units: v.Units, Slots: []int{v.Slot}})
-		}
-	}
-	return append(first, charts...)
-}
-
-// byPart is Split for each module and each array in turn.
-func byPart(m *plain.Model, kind string, vars []*system.Var, extents []Extent) (charts []Chart) {
-	var titles []string
-	members := map[string][]*system.Var{}
-	for _, v := range vars {
-		def := m.Details[v.Slot].Def
-		title := cmp.Or(def.Array, strings.TrimSuffix(kind+" of "+def.Module, " of "))
-		if members[title] == nil {
-			titles = append(titles, title)
-		}
-		members[title] = append(members[title], v)
-	}
-	for _, title := range titles {
-		charts = append(charts, Split(title, members[title], extents)...)
-	}
-	return charts
-}
-
 // Named gives the variable of this name, or the elements of the array.
 func Named(m *plain.Model, name string) []*system.Var {
 	if v, err := m.Variable(name); err == nil {
@@ -122,8 +111,7 @@ func Named(m *plain.Model, name string) []*system.Var {
 
 // Split puts variables on as few charts as keep different units and very
 // different sizes apart. A variable with no units may join any chart, whose axis
-// then names none. A title that would fit several gives way to the names,
-// or gets a number if they are long.
+// then names none. A title that would fit several gives way to the names.
 func Split(title string, vars []*system.Var, extents []Extent) []Chart {
 	type group struct {
 		Chart
@@ -136,8 +124,7 @@ func Split(title string, vars []*system.Var, extents []Extent) []Chart {
 		size := extents[v.Slot].Size()
 		i := slices.IndexFunc(groups, func(g *group) bool {
 			alike := size == 0 || max(size, g.greatest) <= flatRatio*min(size, g.least)
-			sameUnits := g.units == "" || v.Units == "" || expr.Key(g.units) == expr.Key(v.Units)
-			return alike && sameUnits && len(g.Slots) < MaxSeries
+			return alike && (g.units == "" || v.Units == "" || sameUnits(g.units, v.Units)) && len(g.Slots) < MaxSeries
 		})
 		if i < 0 {
 			i, groups = len(groups), append(groups, &group{Chart: Chart{Units: v.Units}, least: math.Inf(1)})
@@ -152,18 +139,27 @@ func Split(title string, vars []*system.Var, extents []Extent) []Chart {
 	}
 	charts := make([]Chart, len(groups))
 	for i, g := range groups {
-		long := len(g.names) > 1 && len(strings.Join(g.names, ", ")) > 40
-		if len(g.names) > 3 {
-			g.names = append(g.names[:2], message.Count(len(g.names)-2, "other"))
-		}
-		if g.Title = title; title != "" && len(groups) > 1 && long {
-			g.Title = fmt.Sprintf("%s (%d of %d)", title, i+1, len(groups))
-		} else if title == "" || len(groups) > 1 {
-			g.Title = message.List(g.names, "and")
+		if g.Title = title; title == "" || len(groups) > 1 {
+			g.Title = someNames(g.names)
 		}
 		charts[i] = g.Chart
 	}
 	return charts
+}
+
+func sameUnits(a, b string) bool { return expr.Key(a) == expr.Key(b) }
+
+// someNames gives as many as fit a title, and counts the rest.
+func someNames(names []string) string {
+	const room = 44
+	shown := len(names)
+	for shown > 1 && len(strings.Join(names[:shown], ", ")) > room {
+		shown--
+	}
+	if shown < len(names) {
+		names = append(names[:shown:shown], message.Count(len(names)-shown, "other"))
+	}
+	return message.List(names, "and")
 }
 
 // Extent gives that of all the chart's lines, with 0 in it unless that would

@@ -23,6 +23,9 @@ type Draft struct {
 	// Legacy asks for the meanings that were in force when workbooks had format 2,
 	// of which some were wrong. It serves only to recognize their formulas.
 	Legacy bool
+	// ByName asks for formulas that call the variables by their names. Unsplit asks for
+	// long ones to be left whole, as in workbooks before format 5.
+	ByName, Unsplit bool
 
 	Clock Clock
 	// Timing has the equations of the start, the stop, DT and the time between

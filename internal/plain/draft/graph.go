@@ -51,13 +51,18 @@ func (g *Graph) Check() error {
 	return nil
 }
 
+// Reached gives the index of the last point that is not past x, or -1.
+func (g *Graph) Reached(x float64) int {
+	return sort.Search(len(g.X), func(i int) bool { return g.X[i] > x }) - 1
+}
+
 // At gives the function's value.
 func (g *Graph) At(x float64) float64 {
 	last := len(g.X) - 1
 	if g.Kind == Forward {
 		return g.Y[min(last, sort.SearchFloat64s(g.X, x))]
 	}
-	i := sort.Search(last+1, func(i int) bool { return g.X[i] > x }) - 1
+	i := g.Reached(x)
 	if beyond := i < 0 || i == last; g.Kind == Discrete || last == 0 || beyond && g.Kind != Extrapolate {
 		return g.Y[max(i, 0)]
 	}

@@ -3,7 +3,6 @@ package plainbook
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +18,7 @@ import (
 )
 
 const (
-	mostEquations = 200
-	mostNotes     = 20
+	mostNotes = 10 // of one topic
 	// shownFile is the size of a model file that About shows. Stella's and
 	// Vensim's are longer, and are not meant to be read.
 	shownFile = 6000
@@ -31,6 +29,7 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 	m := b.model
 	s := parts.NewAbout(sheet, b.title(), message.OneLine(fmt.Sprintf("Exported for times %s to %s %s in steps of %s, with %s.",
 		expr.Format(m.Clock.Start), expr.Format(m.Clock.Time(b.last)), b.units(m.Vars[plain.Time]), brief(rounded(m.Clock.DT, 0)), m.Clock.Method.Title())))
+	b.aboutNotes(s)
 	b.aboutReading(s)
 
 	s.Section("The sheets")
@@ -44,10 +43,10 @@ func (b *book) writeAbout(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Shee
 	s.SheetLink(plainlayout.Diagram, "The stocks and flows as a diagram, with the values of that time.")
 	s.SheetLink(plainlayout.Setup, "DT, the constants, the initial values and the graphical functions.")
 	s.SheetLink(plainlayout.Model, "A row for each DT, and a column for each variable. All the other sheets read from this one.")
+	s.SheetLink(plainlayout.Variables, "Each variable's value, units and equation, with links to what it reads and what reads it.")
 	s.SheetLink(plainlayout.Loops, "The feedback loops, and which of them drives the model at each time.")
 	s.SheetLink(plainlayout.Checks, "Faults in the units, DT and equations. As exported: "+b.report.Summary()+".")
 	s.SheetLink(plainlayout.Compare, "Another program's table, checked against the model.")
-	b.aboutEquations(s)
 
 	s.Section("Making it again")
 	if b.AllowLarge {
@@ -78,9 +77,6 @@ func keepRows(s *xlsx.Sheet, name string, rows []string) {
 func (b *book) aboutReading(s *parts.About) {
 	m := b.model
 	s.Section("How to read it")
-	for _, warning := range b.warnings() {
-		s.Paragraph("Warning", message.Capitalize(sentence(warning)))
-	}
 	if m.About != "" {
 		s.Paragraph("The model", clip(m.About, 2000))
 	}
@@ -91,7 +87,11 @@ func (b *book) aboutReading(s *parts.About) {
 	}
 	s.Paragraph("One step", step)
 	if len(b.Columns) > b.Own+1 {
-		s.Paragraph("Workings", "The gray columns of the Model sheet hold what the model's functions need, such as the stocks inside a smooth or a delay.")
+		s.Paragraph("Workings", "The gray columns of the Model sheet hold what the model's functions need, such as the stocks inside a smooth or a delay, "+
+			"and the parts of any formula that is too long to read.")
+	}
+	if m.Draft.ByName {
+		s.Paragraph("Names", "On the Model sheet, a variable's name stands for its value in the same row. A stock reads the row above, which only an address can do.")
 	}
 	if m.Seed != system.None {
 		s.Paragraph("Chance", "RAND() would change at every edit. Here the draws follow from SEED and the step, and so stay put when anything else is edited.")
@@ -104,52 +104,28 @@ func (b *book) aboutReading(s *parts.About) {
 		s.Paragraph("Outcomes", "On Scenarios, the time of a peak is the first at which the run comes within a billionth of it, and a total "+total+".")
 	}
 	s.Editing()
-	for _, note := range m.Notes[:min(len(m.Notes), mostNotes)] {
-		s.Paragraph("Note", clip(message.Capitalize(strings.TrimSuffix(note.String(), "."))+".", 1000))
+}
+
+// aboutNotes gives the warnings, and then the notes by their topics.
+func (b *book) aboutNotes(s *parts.About) {
+	if len(b.warnings())+len(b.model.Notes) == 0 {
+		return
 	}
-	if more := len(m.Notes) - mostNotes; more > 0 {
-		s.Paragraph("Note", "The export gave "+message.Count(more, "more note")+".")
+	s.Section("Before you rely on it")
+	for _, warning := range b.warnings() {
+		s.Paragraph("Warning", message.Capitalize(sentence(warning)))
+	}
+	for topic := message.MayDiffer; topic <= message.LeftOut; topic++ {
+		notes := slices.DeleteFunc(slices.Clone(b.model.Notes), func(note message.Text) bool { return note.Topic != topic })
+		label := topicLabels[topic]
+		for _, note := range notes[:min(len(notes), mostNotes)] {
+			s.Paragraph(label, clip(message.Capitalize(strings.TrimSuffix(note.String(), "."))+".", 1000))
+			label = ""
+		}
+		if more := len(notes) - mostNotes; more > 0 {
+			s.Paragraph("", "The export gave "+message.Count(more, "more note")+" like these.")
+		}
 	}
 }
 
-// aboutEquations lists the equations, with only the first of an array's elements that are alike.
-func (b *book) aboutEquations(s *parts.About) {
-	s.Section("Equations")
-	vars := b.Columns[1:b.Own]
-	for listed := 0; len(vars) > 0; listed++ {
-		if listed == mostEquations {
-			s.Paragraph("", "Pick any of the other "+message.Count(len(vars), "variable")+" on the Viewer to see its equation.")
-			return
-		}
-		v := vars[0]
-		name, same := v.Name, 1
-		for same < len(vars) && b.alike(v, vars[same]) {
-			same++
-		}
-		if same > 1 {
-			name = fmt.Sprintf("%s and %d alike", v.Name, same-1)
-		}
-		text := "= " + b.equation(v)
-		if v.Kind == system.Stock && v.Next.Op != expr.Name && !b.isNumber(v) {
-			text += "; at the start, " + b.model.Equation(v)
-		}
-		if text = clip(text, 1500); v.Units != "" {
-			text += "  {" + clip(v.Units, 100) + "}"
-		}
-		s.Code(clip(name, 100), text)
-		if v.About != "" {
-			s.Remark(clip(v.About, 1500))
-		}
-		vars = vars[same:]
-	}
-}
-
-var subscripts = regexp.MustCompile(`\[[^]]*]`)
-
-// alike reports whether two elements of an array differ only in their subscripts.
-func (b *book) alike(v, w *system.Var) bool {
-	bare := func(v *system.Var) string {
-		return subscripts.ReplaceAllString(v.Name+"="+b.equation(v)+"="+b.model.Equation(v), "")
-	}
-	return b.model.Details[v.Slot].Def.Array != "" && bare(v) == bare(w)
-}
+var topicLabels = map[message.Topic]string{message.MayDiffer: "May differ", message.Chosen: "Values used", message.LeftOut: "Left out"}

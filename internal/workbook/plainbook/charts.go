@@ -20,12 +20,15 @@ const (
 	// baselineExtra counts the Baseline sheet's columns after the variables': the
 	// step, the time now, and the picked variable now and as exported.
 	baselineExtra = 4
+	// baselineRoom also counts those that the charts of ranges may add.
+	baselineRoom = baselineExtra + 2*len(chart.Summaries)*mostCharts
 )
 
 // writeBaseline keeps the exported run as plain numbers, in the Model sheet's
 // columns, and gathers the picked variable for its chart.
 func (p *picked) writeBaseline(s *xlsx.Sheet) {
 	rows := len(p.sampled)
+	p.baselineSheet, p.baselineCol = s, p.Own+baselineExtra+1
 	for i, v := range p.Columns[:p.Own] {
 		s.Text(at(1, i+1), theme.Header, p.name(v)+asExported)
 		s.Put(xlsx.Region{Range: at(2, i+1).Span(rows, 1), Numbers: p.samples[i]})
@@ -73,9 +76,12 @@ func (b *book) baseline(col int, values []float64) xlsx.Data {
 // variable's third. It gives the first free row, and those that start a page.
 func (p *picked) writeCharts(s *xlsx.Sheet) (row int, pages []int) {
 	var charts []xlsx.Chart
-	plans := chart.Plan(p.model, p.extents)
-	for _, plan := range plans[:min(len(plans), mostCharts-1)] {
-		charts = append(charts, p.timeChart(plan))
+	for _, plan := range p.plans[:min(len(p.plans), mostCharts-1)] {
+		if plan.IsRange {
+			charts = append(charts, p.rangeChart(plan))
+		} else {
+			charts = append(charts, p.timeChart(plan))
+		}
 	}
 	charts = slices.Insert(charts, min(2, len(charts)), p.pickedChart())
 	row = chartsRow - 1
@@ -159,7 +165,39 @@ func (p *picked) timeChart(plan chart.Chart) xlsx.Chart {
 			}
 		}
 	}
-	p.markTime(&c, plan, ranges)
+	p.markTime(&c, plan.Extent(p.extents), ranges)
+	return c
+}
+
+// rangeChart draws the summaries of a large array, from columns that it adds to the Baseline sheet.
+func (p *picked) rangeChart(plan chart.Chart) xlsx.Chart {
+	c, rows := p.frame(plan.Title, plan.Units), len(p.sampled)
+	c.X = p.baseline(p.Own+2, p.samples[0])
+	first, last := p.Col(plan.Slots[0]), p.Col(plan.Slots[len(plan.Slots)-1])
+	row := fmt.Sprintf("INDEX(%s,%s+1,%d):INDEX(%[1]s,%[2]s+1,%[4]d)", plainlayout.TableName, at(2, p.Own+1).FixCol(), first, last)
+	var ranges []string
+	var all []float64
+	for i, summary := range chart.Summaries {
+		values, elements := make([]float64, rows), make([]float64, last-first+1)
+		for n := range values {
+			for e := range elements {
+				elements[e] = p.samples[first-1+e][n]
+			}
+			values[n] = summary.Of(elements)
+		}
+		col := p.baselineCol
+		p.baselineCol += 2
+		p.baselineSheet.Text(at(1, col), theme.Header, summary.Name)
+		p.baselineSheet.Text(at(1, col+1), theme.Header, summary.Name+asExported)
+		p.baselineSheet.Put(xlsx.Region{Range: at(2, col).Span(rows, 1), Numbers: values, Formula: summary.Function + "(" + row + ")"})
+		p.baselineSheet.Put(xlsx.Region{Range: at(2, col+1).Span(rows, 1), Numbers: values})
+		addLines(&c,
+			xlsx.Series{Name: label(plainlayout.Baseline, at(1, col+1), summary.Name+asExported), X: p.baseline(1, p.samples[0]), Y: p.baseline(col+1, values)},
+			xlsx.Series{Name: label(plainlayout.Baseline, at(1, col), summary.Name), Color: palette.Variables[i], Y: p.baseline(col, values)})
+		ranges = append(ranges, on(plainlayout.Baseline, at(2, col).Span(rows, 1).Abs()))
+		all = append(all, values...)
+	}
+	p.markTime(&c, chart.Extent{Low: slices.Min(all), High: slices.Max(all)}.WithZero(), ranges)
 	return c
 }
 
@@ -177,8 +215,7 @@ func (p *picked) pickedChart() xlsx.Chart {
 
 // markTime marks the picked time on the chart of some ranges. The mark also
 // takes the axis down to 0, unless that would flatten the lines.
-func (p *picked) markTime(c *xlsx.Chart, plan chart.Chart, ranges []string) {
-	e := plan.Extent(p.extents)
+func (p *picked) markTime(c *xlsx.Chart, e chart.Extent, ranges []string) {
 	c.Thousands = e.High-e.Low >= 1e4
 	if e.Low <= 0 && e.High >= 0 {
 		ranges = append(ranges, "0")

@@ -43,7 +43,7 @@ func (b *book) newComparison() (*comparison, error) {
 	if b.Scenarios == nil {
 		return nil, nil
 	}
-	c, all := &comparison{book: b, varied: b.model.Varied(b.Scenarios)}, b.model.Beside(b.Scenarios)
+	c, all := &comparison{book: b, varied: b.model.Varied(b.Scenarios)}, b.whole.Beside(b.Scenarios)
 	if len(c.varied) == 0 { // so that there is something to edit
 		c.varied = []string{b.model.DTName()}
 	}
@@ -76,7 +76,7 @@ func (b *book) newComparison() (*comparison, error) {
 
 // copyFor gives what a scenario's sheet is written from, and warns if its run is unstable.
 func (b *book) copyFor(c plainlayout.Copy) (own *book, err error) {
-	own = &book{Layout: c.Layout, ctx: b.ctx, model: c.Model, last: c.Model.Clock.Steps()}
+	own = &book{Layout: c.Layout, ctx: b.ctx, model: c.Split, whole: c.Model, last: c.Model.Clock.Steps()}
 	if len(own.Columns) > xlsx.MaxCols {
 		return nil, fmt.Errorf("its sheet would need %d columns, and Excel has %d", len(own.Columns), xlsx.MaxCols)
 	}

@@ -1,6 +1,7 @@
 package plainbook
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -23,9 +24,9 @@ func (p *picked) writeValue(v *system.Var, col int, row string, x float64) {
 		formula = fmt.Sprintf("INDEX(%s,%s,%d)", plainlayout.TableName, row, p.Col(v.Slot))
 	}
 	s.Formula(cell, theme.Body, formula, xlsx.Number(x))
-	short, r := cell.Add(0, 1), rounded(x, p.noise(v.Slot))
+	short, r := cell.Add(0, 1), rounded(x, p.zero(v.Slot))
 	s.Formula(short, theme.Body, fmt.Sprintf("IF(ABS(%s)<=%s,0,ROUND(%[1]s,MAX(IF(ABS(%[1]s)<1E+8,2,0),5-INT(LOG10(ABS(%[1]s))))))",
-		cell, expr.Format(p.noise(v.Slot))), xlsx.Number(r))
+		cell, expr.Format(p.zero(v.Slot))), xlsx.Number(r))
 	places := "10"
 	for fewer := 9; fewer >= 0; fewer-- {
 		places = fmt.Sprintf("IF(%s=ROUND(%[1]s,%d),%[2]d,%s)", short, fewer, places)
@@ -35,13 +36,13 @@ func (p *picked) writeValue(v *system.Var, col int, row string, x float64) {
 		short, places, "INT(LOG10(ABS("+short.String()+")))"), xlsx.Text(brief(r)))
 }
 
-// noise is the size up to which a value is shown as 0, since it is what
+// zero is the size up to which a value is shown as 0, since it is what
 // rounding has left of a difference, and differs between programs.
-func (p *picked) noise(slot int) float64 {
+func (p *picked) zero(slot int) float64 {
 	if p.Col(slot) == 0 {
 		return 0
 	}
-	return max(math.Pow10(-placesFor(p.size(slot), 12)), 1e-290)
+	return max(math.Pow10(-placesFor(cmp.Or(p.noise[slot], 1e-12), 0)), 1e-290) // the next power of ten
 }
 
 // rounded is the formula of writeValue. Like a spreadsheet's ROUND, it judges a

@@ -232,7 +232,7 @@ func TestRecoveryRefusals(t *testing.T) {
 	t.Parallel()
 	book := write(t, load("features.toml"), Options{})
 	for want, edits := range map[string]testkit.Edits{
-		"use a newer lifesheet":            {plainlayout.FormatName: 6},
+		"use a newer lifesheet":            {plainlayout.FormatName: 7},
 		"wait_time is empty or not a numb": {"wait_time": "soon"},
 		"DT must be more than 0":           {"DT": 0},
 		"beyond_x must rise":               {"beyond_x": []float64{3, 9, 8}},

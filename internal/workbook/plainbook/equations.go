@@ -1,6 +1,7 @@
 package plainbook
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -37,9 +38,19 @@ func (b *book) shortEquation(v *system.Var) string {
 	case b.isNumber(v):
 		return "a number on the Setup sheet"
 	case b.graphOf(v):
-		return "graph of " + message.OneLine(b.model.Equation(v))
+		return "graph of " + b.written(v)
 	}
-	return message.OneLine(b.model.Equation(v))
+	return b.written(v)
+}
+
+// written gives an equation as the file has it. An element shows its array's if its own is long, as a sum over many elements is.
+func (b *book) written(v *system.Var) string {
+	const long = 200
+	text := b.model.Equation(v)
+	if def := b.model.Details[v.Slot].Def; len(text) > long && !v.Implied && def.Written != nil {
+		text = cmp.Or(def.Written.Eq.Text, text)
+	}
+	return message.OneLine(text)
 }
 
 // stepChange gives what a stock gains in a step, as in "+ DT * (births - deaths)".

@@ -54,7 +54,7 @@ type loopsSheet struct {
 // writeLoops also gives the marks for the diagram.
 func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sheet) (diagram.Feedback, error) {
 	const title = "Feedback loops"
-	r, err := loops.Find(p.ctx, p.model, nil)
+	r, err := loops.Find(p.ctx, p.whole, nil)
 	if refusal, ok := errors.AsType[limit.Error](err); ok {
 		parts.Title(sheet, title, message.Capitalize(string(refusal))+".")
 		return diagram.Feedback{}, nil

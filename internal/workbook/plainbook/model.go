@@ -18,11 +18,13 @@ import (
 )
 
 const (
-	modelRowHeight = 14
-	margin         = 1.5 // of a column
-	widestColumn   = 30
-	equationLines  = 4
-	modelPages     = 6 // the most that the Model sheet prints
+	modelRowHeight    = 14
+	margin            = 1.5 // of a column
+	widestColumn      = 30  // unless an equation needs more
+	widestEquation    = 52
+	equationLines     = 4 // unless that is not enough
+	mostEquationLines = 6
+	modelPages        = 6 // the most that the Model sheet prints
 )
 
 // writeModel writes a row for each step, under the names, units and equations.
@@ -40,7 +42,7 @@ func (b *book) writeModel(s *xlsx.Sheet, title parts.Text, pages int) {
 		s.Text(at(plainlayout.HeaderRow, i+1), head, b.name(v))
 		head.Size, head.Bold, head.Italic, head.Color, head.Wrap = 9, false, true, palette.Muted, false
 		s.Text(at(plainlayout.UnitsRow, i+1), head, clip(b.units(v), int((widths[i]-1)*1.25)))
-		equation, lines := fitLines(b.headEquation(v), smallCharacters(widths[i]), equationLines)
+		equation, lines := fitLines(b.headEquation(v), smallCharacters(widths[i]), mostEquationLines)
 		s.Text(at(plainlayout.EquationRow, i+1), xlsx.Style{Size: 8, Color: palette.Muted, Align: "right", Indent: 1, Wrap: true, Top: true}, equation)
 		nameLines, equationHeight = max(nameLines, linesOf(b.name(v), widths[i]-1)), max(equationHeight, lines)
 		s.Width(i+1, widths[i])
@@ -97,7 +99,14 @@ func (b *book) headEquation(v *system.Var) string {
 	if stocks := b.limitingStocks(v); stocks != nil {
 		text += ", limited by " + message.List(stocks, "and")
 	}
-	return spaced(strings.ReplaceAll(text, "_", " "))
+	text = spaced(strings.ReplaceAll(text, "_", " "))
+	switch {
+	case len(message.Wrap(clip(text, 2000), smallCharacters(widestEquation))) <= mostEquationLines:
+		return text
+	case v.Implied:
+		return "a long working; see its formula"
+	}
+	return "a long equation; see the Variables sheet"
 }
 
 // columnWidth leaves room for the numbers, the name in two lines, short units
@@ -115,7 +124,11 @@ func columnWidth(name, units, equation string, digits int) float64 {
 	for width < 22 && len(message.Wrap(clip(equation, 200), smallCharacters(width))) >= equationLines {
 		width++
 	}
-	return min(width, widestColumn)
+	width = min(width, widestColumn)
+	for width < widestEquation && len(message.Wrap(equation, smallCharacters(width))) > mostEquationLines {
+		width++
+	}
+	return width
 }
 
 // smallCharacters counts those of an equation that fit across a column.

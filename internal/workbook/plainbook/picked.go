@@ -8,6 +8,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -47,6 +48,10 @@ type picked struct {
 	sheet *xlsx.Sheet
 	rows  map[int]int // by slot
 	room  room
+	plans []chart.Chart
+	// baselineSheet has room for more columns from baselineCol on.
+	baselineSheet *xlsx.Sheet
+	baselineCol   int
 	// variable is the one that the Viewer opens on.
 	variable *system.Var
 	// row is VIEW_ROW. index is the picked variable's place in the list, and column
@@ -63,14 +68,18 @@ func (b *book) newPicked() *picked {
 			p.rows[v.Slot] = len(p.rows) + 2
 		}
 	}
-	// The first flow shows most, unless it is level or only repeats another variable.
-	interest := func(v *system.Var) int {
-		if written := b.model.Details[v.Slot].Written; v.Kind == system.Flow && b.change[v.Slot] > 0 && len(written.Args) > 0 {
-			return 2
-		} else if b.change[v.Slot] > 0 {
-			return 1
+	p.plans = chart.Plan(b.model, b.extents)
+	// A flow that follows from the stocks shows most, unless it only repeats another variable. The clock shows nothing.
+	follows := b.model.FollowingStocks()
+	interest := func(v *system.Var) (score int) {
+		isFlow := v.Kind == system.Flow && len(b.model.Details[v.Slot].Written.Args) > 0
+		isCharted := slices.ContainsFunc(p.plans, func(c chart.Chart) bool { return c.Draws(v.Slot) })
+		for _, counts := range []bool{follows[v.Slot] && b.moves(v), follows[v.Slot], b.moves(v), isFlow && b.moves(v), isCharted} {
+			if score *= 2; counts {
+				score++
+			}
 		}
-		return 0
+		return score
 	}
 	p.variable = slices.MaxFunc(b.listed, func(v, w *system.Var) int { return interest(v) - interest(w) })
 	return p
@@ -88,7 +97,7 @@ func (p *picked) Text(slot int) parts.Text { return p.textAt(slot, valueCol, p.n
 func (p *picked) textBefore(slot int) parts.Text { return p.textAt(slot, beforeCol, p.before[slot]) }
 
 func (p *picked) textAt(slot, col int, x float64) parts.Text {
-	return parts.LiveText(on(plainlayout.Picked, at(p.rows[slot], col+2).Abs()), brief(rounded(x, p.noise(slot))))
+	return parts.LiveText(on(plainlayout.Picked, at(p.rows[slot], col+2).Abs()), brief(rounded(x, p.zero(slot))))
 }
 
 // list gives one column of the variables that can be picked.

@@ -25,7 +25,8 @@ const (
 type recording struct {
 	extents []chart.Extent
 	change  []float64 // the largest from one step to the next
-	whole   []bool
+	noise   []float64 // the size up to which a value is shown as 0
+	isWhole []bool
 	start   []float64
 	// step is the one that the Viewer opens on. At step 0, before is now.
 	step        int
@@ -40,7 +41,7 @@ func (b *book) record() (*recording, error) {
 	m, n := b.model, len(b.model.Vars)
 	r := &recording{
 		extents: slices.Repeat([]chart.Extent{{Low: math.Inf(1), High: math.Inf(-1)}}, n),
-		change:  make([]float64, n), whole: slices.Repeat([]bool{true}, n), samples: make([][]float64, b.Own), pasted: b.pastedSteps(),
+		change:  make([]float64, n), isWhole: slices.Repeat([]bool{true}, n), samples: make([][]float64, b.Own), pasted: b.pastedSteps(),
 	}
 	if b.Time != nil {
 		var ok bool
@@ -58,6 +59,7 @@ func (b *book) record() (*recording, error) {
 		}
 	}
 	older, previous := make([]float64, n), make([]float64, n)
+	defer func() { r.noise = chart.Noise(m, r.extents) }()
 	return r, m.Each(b.ctx, func(run *plain.Run) error {
 		step := run.Step()
 		if step == 0 {
@@ -66,7 +68,7 @@ func (b *book) record() (*recording, error) {
 		}
 		for slot, x := range run.Values {
 			r.extents[slot] = chart.Extent{Low: min(r.extents[slot].Low, x), High: max(r.extents[slot].High, x)}
-			r.change[slot], r.whole[slot] = max(r.change[slot], math.Abs(x-previous[slot])), r.whole[slot] && x == math.Floor(x)
+			r.change[slot], r.isWhole[slot] = max(r.change[slot], math.Abs(x-previous[slot])), r.isWhole[slot] && x == math.Floor(x)
 		}
 		if step == r.step {
 			r.now, r.before = slices.Clone(run.Values), slices.Clone(previous)
@@ -91,8 +93,13 @@ func (b *book) record() (*recording, error) {
 	})
 }
 
-// size gives a variable's largest value, whatever its sign.
-func (r *recording) size(slot int) float64 { return r.extents[slot].Size() }
+// size gives a variable's largest value, whatever its sign, or 0 if that is only noise.
+func (r *recording) size(slot int) float64 {
+	if size := r.extents[slot].Size(); size > r.noise[slot] {
+		return size
+	}
+	return 0
+}
 
 // span is a variable's change over the run, or its size if it is a flow or does not change.
 func (r *recording) span(v *system.Var) float64 {
@@ -106,13 +113,18 @@ func (r *recording) span(v *system.Var) float64 {
 // telling marks the variables that follow from the stocks, or all if no stock changes.
 func (b *book) telling() map[int]bool {
 	tells := b.model.FollowingStocks()
-	moves := func(v *system.Var) bool { return v.Kind == system.Stock && b.change[v.Slot] > 0 }
-	if !slices.ContainsFunc(b.listed, moves) {
+	if !b.stocksMove() {
 		for _, v := range b.listed {
 			tells[v.Slot] = true
 		}
 	}
 	return tells
+}
+
+func (b *book) moves(v *system.Var) bool { return b.change[v.Slot] > b.noise[v.Slot] }
+
+func (b *book) stocksMove() bool {
+	return slices.ContainsFunc(b.listed, func(v *system.Var) bool { return v.Kind == system.Stock && b.moves(v) })
 }
 
 // placesFor gives the decimals that show so many digits of x.
@@ -128,6 +140,9 @@ func placesFor(x float64, digits int) int {
 // needs, so that a row adds up.
 func (b *book) places(v *system.Var) int {
 	size := b.size(v.Slot)
+	if size == 0 {
+		return 0
+	}
 	places := max(placesFor(size, 5), placesFor(b.start[v.Slot], 3))
 	if v.Kind == system.Stock {
 		places = max(places, placesFor(b.change[v.Slot], 5))
@@ -146,7 +161,7 @@ func (b *book) places(v *system.Var) int {
 func (b *book) format(vars []*system.Var) (format string, width int) {
 	size, places, whole := 0.0, 0, true
 	for _, v := range vars {
-		size, places, whole = max(size, b.size(v.Slot)), max(places, b.places(v)), whole && b.whole[v.Slot]
+		size, places, whole = max(size, b.size(v.Slot)), max(places, b.places(v)), whole && b.isWhole[v.Slot]
 	}
 	digits := len(fmt.Sprintf("%.0f", size))
 	switch clock := b.model.Clock; {

@@ -2,7 +2,6 @@ package plainbook
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
@@ -51,8 +50,8 @@ func (p *picked) shownEquation(v *system.Var) string {
 	return text
 }
 
-// writeViewer writes the pickers, the picked variable's equation, the charts,
-// and a list of all values. problem names a wrong entry on Setup, if there is one.
+// writeViewer writes the pickers, the picked variable's equation, and the charts.
+// problem names a wrong entry on Setup, if there is one.
 func (p *picked) writeViewer(s *xlsx.Sheet, problem string) {
 	for i, width := range viewerWidths {
 		s.Width(i+1, width)
@@ -76,13 +75,10 @@ func (p *picked) writeViewer(s *xlsx.Sheet, problem string) {
 	s.Freeze(variableCell.Row, 0, timeCell)
 
 	bottom, pages := p.writeCharts(s)
-	last := p.writeList(s, bottom)
-	// The list has a page of its own, unless it fits below the last charts.
-	if top := slices.Concat([]int{1}, pages)[len(pages)]; last-top > pageRows && bottom-top > pageRows/2+chartsRow {
-		pages = append(pages, bottom-1)
-	}
+	s.Text(at(bottom, 1), theme.Link, "Every variable's value, units and equation")
+	s.Link(at(bottom, 1), on(plainlayout.Variables, "A1"))
 	const scale = 80
-	s.Print(xlsx.Page{Landscape: true, Scale: scale, Area: at(1, 1).Span(min(last, bottom+2*pageRows), len(viewerWidths)), RowBreaks: pages})
+	s.Print(xlsx.Page{Landscape: true, Scale: scale, Area: at(1, 1).Span(bottom, len(viewerWidths)), RowBreaks: pages})
 }
 
 // writeStatus describes the run, unless an entry is wrong.
@@ -101,6 +97,9 @@ func (p *picked) writeStatus(s *xlsx.Sheet, problem string) {
 	}
 	fine := parts.Words("Pick a time and a variable here, and change the model on Setup. Pale lines keep the run as it was exported. DT is ").
 		Then(p.Text(plain.DT), parts.Words(units+", with "+p.model.Clock.Method.Title()+"."))
+	if len(p.model.Of(system.Stock)) > 0 && !p.stocksMove() {
+		fine = parts.Words("Pick a time and a variable here. As exported, no stock changes, so the lines are level; change the model on Setup to set it moving.")
+	}
 	status := parts.First(append(wrong, parts.Case{Say: fine})...)
 	s.Formula(at(2, 1), theme.Subtitle, status.Operand(), xlsx.Text(status.Value))
 	s.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,6)<>"Pick a"`, Color: palette.Red, Bold: true})
@@ -131,31 +130,6 @@ func (p *picked) writeExplanation(s *xlsx.Sheet) {
 	s.Height(5, 27)
 	s.Text(at(6, 1), xlsx.Style{}, "")
 	s.Height(6, 4)
-}
-
-// writeList shows every variable at the picked time, and gives its last row.
-func (p *picked) writeList(s *xlsx.Sheet, row int) int {
-	heading := parts.Words("Every variable at time ").Then(p.Text(plain.Time))
-	head := xlsx.Style{Bold: true, Color: palette.Navy, Rule: palette.Navy}
-	s.Formula(at(row, 1), head, heading.Operand(), xlsx.Text(heading.Value))
-	s.Put(xlsx.Region{Range: at(row, 2).Span(1, 3), Style: head})
-	line := xlsx.Style{Size: 10, Color: palette.Ink, Rule: palette.Band}
-	for _, v := range p.listed {
-		row++
-		number, rest := line, line
-		rest.Color, rest.Indent = palette.Muted, 1
-		rest.Align, number.Align, number.Bold = "left", "right", true
-		s.Text(at(row, 1), line, message.ClipMiddle(v.Name, 44))
-		s.Text(at(row, 2), line, "")
-		value := p.Text(v.Slot)
-		s.Formula(at(row, 3), number, value.Operand(), xlsx.Text(value.Value))
-		what := v.About
-		if what == "" && v.Kind != system.Constant {
-			what = p.equation(v)
-		}
-		s.Text(at(row, 4), rest, clip(phrases(v.Kind.String(), p.units(v), what), 125))
-	}
-	return row
 }
 
 // title is the model's. One that comes from a file's name loses its underscores.

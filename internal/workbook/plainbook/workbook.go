@@ -45,9 +45,10 @@ type book struct {
 	*plainlayout.Layout
 	Options
 	*recording
-	ctx   context.Context
-	model *plain.Model
-	last  int // step
+	ctx context.Context
+	// model is the layout's Split one. Checks, loops and the diagram are of the whole one.
+	model, whole *plain.Model
+	last         int // step
 	// listed are the variables that can be picked: the file's columns, and then its constants.
 	listed []*system.Var
 	tells  map[int]bool // by slot; see telling
@@ -59,7 +60,8 @@ type book struct {
 
 // Write writes the workbook. It refuses one past the limits before anything is written.
 func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err error) {
-	b := &book{Layout: plainlayout.New(m), Options: o, ctx: ctx, model: m, last: m.Clock.Steps()}
+	layout := plainlayout.New(m)
+	b := &book{Layout: layout, Options: o, ctx: ctx, model: layout.Split, whole: m, last: m.Clock.Steps()}
 	b.listed = append(b.listed, b.Columns[1:b.Own]...)
 	for _, v := range m.Variables() {
 		if v.Kind == system.Constant {
@@ -117,6 +119,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	diagramSheet := add(plainlayout.Diagram, palette.Navy, diagramsheet.ColumnWidth)
 	problem := b.writeSetup(add(plainlayout.Setup, palette.Amber, setupWidth), sums)
 	b.writeModel(add(plainlayout.Model, palette.Navy, 12), parts.Words(plainlayout.Model), modelPages)
+	dictionary := add(plainlayout.Variables, palette.Navy, 20)
 	loopsSheet := add(plainlayout.Loops, palette.Navy, loopWidth)
 	b.writeChecks(add(plainlayout.Checks, palette.Navy, 20))
 	b.writeCompare(add(plainlayout.Compare, palette.Amber, 13), picked)
@@ -127,6 +130,12 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	}
 	picked.write(hidden(plainlayout.Picked))
 	picked.writeBaseline(hidden(plainlayout.Baseline))
+	picked.writeDictionary(dictionary)
+	for _, v := range b.Columns {
+		if name := b.RowName(v.Slot); name != "" {
+			file.Name(name, on(plainlayout.Model, at(1, b.Col(v.Slot)).FixCol()))
+		}
+	}
 	picked.writeViewer(viewer, problem)
 	feedback, err := picked.writeLoops(loopsSheet, hidden)
 	if err != nil {
@@ -152,10 +161,10 @@ func (b *book) checkLimits() error {
 		return errors.New("the model has only graphical functions, so a workbook would have nothing to show")
 	case b.Own == 1 && b.Scenarios != nil:
 		return errors.New("the model has only constants, so its scenarios would have nothing to show")
-	case cols+baselineExtra > xlsx.MaxCols && stages && b.Own < xlsx.MaxCols:
+	case max(cols, b.Own+baselineRoom) > xlsx.MaxCols && stages && b.Own < xlsx.MaxCols:
 		return message.Errorf("the workbook would need %s columns and Excel has %s; %s needs fewer",
 			message.Number(cols), message.Number(xlsx.MaxCols), message.Method.Is(string(draft.Euler)))
-	case cols+baselineExtra > xlsx.MaxCols:
+	case max(cols, b.Own+baselineRoom) > xlsx.MaxCols:
 		return message.Errorf("the workbook would need %s columns and Excel has %s, so no %s fits",
 			message.Number(cols), message.Number(xlsx.MaxCols), message.Stop)
 	}
@@ -184,7 +193,7 @@ func (b *book) checkLimits() error {
 			}
 		}
 		// A larger DT had better not need AllowLarge either.
-		if dt := check.FittingDT(b.ctx, b.model, min(last, size.LastByCount())); !dt.IsZero() {
+		if dt := check.FittingDT(b.ctx, b.whole, min(last, size.LastByCount())); !dt.IsZero() {
 			return message.New("%s; with DT as it is, %s", dt, advice)
 		}
 		return advice

@@ -1,7 +1,7 @@
 // The controls that choose the model, and its board or its clock.
 
 import { automaticBox, numberBox, setValue, textBox } from "../boxes";
-import { button, div, el, field, fill, hint, option, setText } from "../dom";
+import { button, checkbox, div, el, field, fill, hint, option, setText } from "../dom";
 import type { Choices, Entry, Model } from "../jobs";
 import type { ModelState } from "./state";
 
@@ -152,6 +152,13 @@ export function runSettings(state: ModelState): HTMLElement {
       listField(state, "Method", "method", methods),
     ),
   );
+  const named = el("input", { onchange: () => state.change({ named: named.checked || undefined }) });
+  const workbook = div(
+    "group",
+    el("h2", {}, "Workbook"),
+    checkbox("Names in formulas", named),
+    hint("As in =Infected/duration. Leave this off for Google Sheets and Numbers."),
+  );
   const seed = div(
     "row",
     numberField(state, "Seed", "seed", (model) => model.seed),
@@ -165,7 +172,9 @@ export function runSettings(state: ModelState): HTMLElement {
     board.hidden = !clock.hidden || !mayHaveBoard;
     symbols.hidden = choices.patternFile === undefined;
     share.hidden = choices.random === undefined;
+    workbook.hidden = !model?.plain && !choices.named;
+    named.checked = choices.named ?? false;
     seed.hidden = !model?.chance && choices.seed === undefined;
   });
-  return div("stack", board, clock, seed);
+  return div("stack", board, clock, seed, workbook);
 }
