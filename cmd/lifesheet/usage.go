@@ -49,6 +49,8 @@ func arguments(least, most int) cobra.PositionalArgs {
 		switch {
 		case len(args) < least:
 			return fmt.Errorf("an argument is missing; write %s", cmd.UseLine())
+		case len(args) == 1 && cmd.Name() == "fit" && !cmd.Flags().Changed("data"):
+			return fmt.Errorf("to name the observations, put --data before them: --data %s", args[0])
 		case most == 0 && len(args) == 1 && filepath.Ext(args[0]) != "" && cmd.Flags().Lookup("output") != nil:
 			return fmt.Errorf("to name the file to write, put -o before it: %s -o %s", cmd.CommandPath(), args[0])
 		case most >= 0 && len(args) > most:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/export"
@@ -134,6 +135,9 @@ func (a App) exportFormat(to Output) (format, error) {
 }
 
 func (a App) writeModel(ctx context.Context, to Output, f format, m *model.Model, o export.Options) error {
+	if p := library.Open(m).Plain; p != nil && slices.ContainsFunc(p.Draft.Opened, func(path string) bool { return files.Same(a.Files, path, to.Path) }) {
+		return message.Errorf("%s holds data that the model reads, so it is not replaced; name another file with %s", to.Path, message.Output)
+	}
 	if to.isFile() || !a.OutIsTerminal {
 		counted := "generations"
 		if _, plain := m.Clock(); plain {

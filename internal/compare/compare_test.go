@@ -160,6 +160,7 @@ func everyModel() []choices {
 	}
 	examples, _ := filepath.Glob("../../examples/*/*.toml")
 	top, _ := filepath.Glob("../../examples/*.toml")
+	top = slices.DeleteFunc(top, func(path string) bool { return filepath.Base(path) == "flu.toml" }) // has no board
 	for _, path := range append(examples, top...) {
 		all = append(all, choices{Model: path})
 	}

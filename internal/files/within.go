@@ -28,6 +28,10 @@ func (w Within) Open(path string) (fs.File, error) {
 	folder, errFolder := filepath.Abs(w.Folder)
 	path, errPath := filepath.Abs(path)
 	rest, isInside := below(folder, path)
+	realFolder, _ := filepath.EvalSymlinks(folder)
+	if target, err := filepath.EvalSymlinks(path); err == nil && isInside { // a Root follows no link that has a full path
+		rest, isInside = below(realFolder, target)
+	}
 	if errFolder != nil || errPath != nil || !isInside {
 		return nil, ErrOutside
 	}

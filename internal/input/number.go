@@ -2,6 +2,7 @@ package input
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,21 @@ func (t *Table) Number(text string) (float64, bool) {
 		point = '.'
 	}
 	return parseNumber(text, point)
+}
+
+// TakePointsForThousands settles the marks of a table with semicolons, if its own numbers do
+// not. It gives the first number that this changes, or "".
+func (t *Table) TakePointsForThousands() string {
+	if t.Separator != ';' || t.point != 0 {
+		return ""
+	}
+	t.point = ','
+	for _, text := range slices.Concat(t.Rows...) {
+		if strings.Count(text, ".") == 1 && groupedForComma.MatchString(text) {
+			return text
+		}
+	}
+	return ""
 }
 
 var (

@@ -2,8 +2,8 @@ package input
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/sheet/cellref"
@@ -43,16 +43,24 @@ func (f *File) sheets() (tables []Table, err error) {
 	return tables, nil
 }
 
-// DatedTables is Tables, with each cell that a workbook shows as a date written as 2006-01-02 15:04:05.
+// DatedTables is Tables, with each cell that a workbook shows as a date written as 2006-01-02 15:04:05,
+// and each time of day as 15:04:05. A .csv file with commas is never split at its spaces.
 func (f *File) DatedTables() ([]Table, error) {
 	tables, err := f.Tables()
+	if err == nil && !f.IsWorkbook() && tables[0].Separator == ' ' && strings.EqualFold(filepath.Ext(f.Name), ".csv") && strings.Contains(f.Text, ",") {
+		t, err := f.Split(',')
+		if err != nil {
+			return nil, err
+		}
+		return []Table{*t}, nil
+	}
 	if err != nil || !f.IsWorkbook() {
 		return tables, err
 	}
 	for _, t := range tables {
 		for c := range f.book.Sheet(t.Sheet).Cells() {
 			if date, ok := f.book.Date(c); ok && t.At(c.At.Row-1, c.At.Col-1) != "" {
-				t.Rows[c.At.Row-1][c.At.Col-1] = date.Format(time.DateTime)
+				t.Rows[c.At.Row-1][c.At.Col-1] = date
 			}
 		}
 	}

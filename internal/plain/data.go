@@ -79,7 +79,10 @@ func applyInputs(d *draft.Draft, named defsByName) error {
 			if def.Graph != nil {
 				g.Kind = def.Graph.Kind
 			}
-			def.Eq, def.Graph = draft.Equation{Tree: expr.Named("TIME")}, g
+			if def.Graph == nil || def.IsData {
+				def.Eq = draft.Equation{Tree: expr.Named("TIME")}
+			}
+			def.Graph = g
 		case def.Graph != nil && len(def.Graph.X) > 0:
 			def.Graph = withYs(def.Graph, s.Y)
 		case len(s.Y) == 1:

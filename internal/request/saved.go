@@ -123,7 +123,7 @@ func (s *Saved) readPlain(book *xlsxread.Book) error {
 	if shown.Draft.ByName {
 		r.Named = new(true)
 	}
-	s.Outside = shown.Draft.Outside
+	s.keepData(shown)
 	d, err := modelfile.ReadPlain(r.Model, s.Text, s.Outside, false)
 	if err != nil {
 		return err
@@ -154,6 +154,26 @@ func (s *Saved) readPlain(book *xlsxread.Book) error {
 		s.noteOtherRun(shown, p.Model)
 	}
 	return nil
+}
+
+// keepData takes the edited points of a series as data, and not as constants, so that other data replaces them with the rest.
+func (s *Saved) keepData(shown *plain.Model) {
+	s.Outside = shown.Draft.Outside
+	s.Outside.Inputs = slices.Clone(s.Outside.Inputs)
+	for _, v := range shown.Variables() {
+		def, input := shown.Details[v.Slot].Def, shown.Details[v.Slot].Input
+		isOwn := func(series draft.Series) bool { return draft.Key(series.Name) == draft.Key(v.Name) }
+		if def.Graph == nil || input == system.None || !def.IsData && !slices.ContainsFunc(s.Outside.Inputs, isOwn) {
+			continue
+		}
+		count := len(s.Choices.Constants)
+		maps.DeleteFunc(s.Choices.Constants, func(name string, _ float64) bool {
+			return strings.HasPrefix(name, v.Name+"[") || strings.HasPrefix(name, v.Name+".x[")
+		})
+		if g := shown.Details[input].Graph; len(s.Choices.Constants) < count {
+			s.Outside.Inputs = append(slices.DeleteFunc(s.Outside.Inputs, isOwn), draft.Series{Name: v.Name, Place: def.From, X: g.X, Y: g.Y})
+		}
+	}
 }
 
 // noteOtherRun finds where a workbook's formulas part from its model: they keep the meanings

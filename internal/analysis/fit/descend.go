@@ -199,3 +199,17 @@ func (p *problem) probe(from trial) trial {
 	_, _ = optimize.Minimize(optimize.Problem{Func: cost}, make([]float64, len(from.x)), settings, &optimize.NelderMead{SimplexSize: 0.2})
 	return best
 }
+
+// scan tries many values for each constant that has no slope, since one such as a delay's time acts in steps.
+func (p *problem) scan(best trial, idle []int) trial {
+	for _, i := range idle {
+		for _, guess := range p.guesses() {
+			x := slices.Clone(best.x)
+			x[i] = guess[i]
+			if t := p.try(x); !p.isAsLow(best.sum, t.sum) && t.sum < best.sum {
+				best = t
+			}
+		}
+	}
+	return best
+}

@@ -178,7 +178,7 @@ func (p *problem) finish(at trial) (_ trial, hasConverged bool) {
 		if hasConverged = t.idle == nil && p.isAsLow(at.sum, at.sum-t.gain()); hasConverged {
 			break
 		}
-		next := p.probe(at)
+		next := p.probe(p.scan(at, t.idle))
 		if hasConverged = p.isAsLow(at.sum, next.sum); !hasConverged {
 			at = next
 		}

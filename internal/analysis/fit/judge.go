@@ -12,6 +12,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/message"
+	"github.com/lifesheet/lifesheet/internal/system"
 )
 
 const (
@@ -38,11 +39,15 @@ func (p *problem) judge(r *Result, best trial, ends []trial) {
 		c.Value, c.IsOnBound, c.IsUndetermined = x, x == c.Least || x == c.Most, slices.Contains(t.idle, i)
 		switch {
 		case c.IsUndetermined:
-			r.warn("A small change of %s does not change the observed variables, so the data does not settle its value.", c.Label)
+			r.warn("A small change of %s does not change the observed variables, so it has no interval. "+
+				"Either the data does not settle it, or it acts in whole steps of DT, as the time of a delay or a conveyor does.", c.Label)
 		case c.IsOnBound:
 			r.warn("%s sits on its bound, %s, so it has no interval, and the others' take it as fixed. Widen its bounds, or look for a fault in the model.",
 				c.Label, expr.Brief(x))
 		}
+	}
+	if p.model.Seed != system.None {
+		r.warn("The model draws random numbers, and is fitted with the draws of one seed, so the values and intervals hold for that seed alone.")
 	}
 	r.markMixes(t)
 	p.addIntervals(r, best, t)

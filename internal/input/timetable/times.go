@@ -98,3 +98,8 @@ func SplitLabel(text string) (name, run string) {
 	}
 	return strings.Trim(text, `"'= `), run
 }
+
+// Times reads a column as Read does, in some rows that are not totals. Without a column, the times count from 0.
+func Times(t *input.Table, rows []int, col int) ([]float64, error) {
+	return (&reader{Values: Values{Table: t}}).times(rows, col)
+}

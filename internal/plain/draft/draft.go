@@ -41,6 +41,8 @@ type Draft struct {
 	Units  []Unit
 
 	Outside Outside
+	// Opened has the paths of the files that Outside was read from.
+	Opened []string
 	// Links name the files from which Stella would import values. They are never opened.
 	Links []string
 

@@ -112,8 +112,8 @@ func (g *grid) find(text string) (cell, error) {
 	return cell{area.At.Row - 1, area.At.Col - 1}, nil
 }
 
-// line reads the number of a row, or the letter of a column. The other index is -1.
-func line(text string) (cell, bool) {
+// wholeLine reads the number of a row, or the letter of a column. The other index is -1.
+func wholeLine(text string) (cell, bool) {
 	if row, err := strconv.Atoi(text); err == nil {
 		return cell{row - 1, -1}, row > 0
 	}
@@ -124,7 +124,7 @@ func line(text string) (cell, bool) {
 // times gives the first cell of the x values, the step to the next, and their number.
 func (g *grid) times(text string, firstY cell) (first, step cell, count int, err error) {
 	area, isNamed := g.named(text)
-	whole, isLine := line(text)
+	whole, isLine := wholeLine(text)
 	switch first = (cell{area.At.Row - 1, area.At.Col - 1}); {
 	case isNamed && area.Rows == 1:
 		return first, cell{0, 1}, min(area.Cols, g.width), nil
@@ -158,7 +158,7 @@ func (r *Reader) lines(g *grid, q draft.Query) (graphs []draft.Series, err error
 			y, hasY, err := valueAt(g.Table, firstY.row+i*step.row, firstY.col+i*step.col)
 			switch {
 			case hasX && hasY:
-				points = append(points, point{x, y, g.Table, row, col})
+				points = append(points, point{x, y, g.Table, cell{row, col}, -1})
 			case hasX && err != nil:
 				skipped = append(skipped, g.Place(firstY.row+i*step.row, firstY.col+i*step.col))
 			case hasY && !isGap(g.At(row, col)):
@@ -202,7 +202,7 @@ func (g *grid) labels(q draft.Query) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	last, isLine := line(q.Y)
+	last, isLine := wholeLine(q.Y)
 	switch area, isNamed := g.named(q.X); {
 	case isLine:
 	case q.Y != "":

@@ -39,12 +39,13 @@ type Reader struct {
 	// mentioned has the keys of all the texts in those.
 	mentioned map[string]bool
 	notes     []message.Text
+	paths     []string
 	points    int
 }
 
 // Answer implements draft.Files.
 func (r *Reader) Answer(d *draft.Draft, q draft.Query) (a draft.Answer, err error) {
-	defer r.passNotes(d)
+	defer r.tell(d)
 	d.Outside.FirstDate = cmp.Or(d.Outside.FirstDate, r.Saved.FirstDate)
 	f, err := r.open(q.File)
 	if err != nil {
@@ -71,8 +72,9 @@ func (r *Reader) note(format string, args ...any) {
 	r.notes = append(r.notes, message.New(format, args...))
 }
 
-// passNotes gives the draft those that it does not have yet.
-func (r *Reader) passNotes(d *draft.Draft) {
+// tell gives the draft the paths that were read, and the notes that it does not have yet.
+func (r *Reader) tell(d *draft.Draft) {
+	d.Opened = r.paths
 	for _, note := range r.notes {
 		if !slices.ContainsFunc(d.Notes, func(old message.Text) bool { return old.String() == note.String() }) {
 			d.Notes = append(d.Notes, note)
@@ -108,7 +110,10 @@ func (r *Reader) open(written string) (*input.File, error) {
 	}
 	isOutside := false
 	for _, place := range places {
-		f, err := r.openFile(files.Within{Store: r.Store, Folder: cmp.Or(r.Root, folder)}, place)
+		f, err := r.openFile(files.Within{Store: r.Store, Folder: folder}, place, nil)
+		if errors.Is(err, files.ErrOutside) && r.Root != "" {
+			f, err = r.openFile(files.Within{Store: r.Store, Folder: r.Root}, place, nil)
+		}
 		isOutside = isOutside || errors.Is(err, files.ErrOutside)
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, files.ErrOutside):
@@ -142,13 +147,19 @@ func (r *Reader) keep(written string, f *input.File) error {
 	return nil
 }
 
-func (r *Reader) openFile(store fs.FS, name string) (*input.File, error) {
+func (r *Reader) openFile(store fs.FS, name string, stdin io.Reader) (*input.File, error) {
 	if ending := strings.ToLower(filepath.Ext(name)); ending == ".vdf" || ending == ".vdfx" {
 		return nil, fmt.Errorf("%s: is Vensim's binary data; in Vensim choose Model > Export Dataset, and save it as .csv or .tab", name)
 	}
-	f, err := input.Options{Encoding: r.Encoding}.OpenOrRead(store, name, r.Input)
-	if err == nil && !f.Note.IsZero() {
+	if name == "-" && stdin == nil {
+		name = "./-"
+	}
+	f, err := input.Options{Encoding: r.Encoding}.OpenOrRead(store, name, stdin)
+	if err != nil {
+		return nil, err
+	}
+	if r.paths = append(r.paths, name); !f.Note.IsZero() {
 		r.notes = append(r.notes, f.Note)
 	}
-	return f, err
+	return f, nil
 }

@@ -83,10 +83,34 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"time\t0\t1\t2\nWater\t1 200.5\tn/a\t7\n",
 		"Water\n0\t1200.5\n2\t7\n",
 		"variable,time,value\nWater,0,1200.5\nWater,2,700%\n",
+		"id,day,name,value,error\n8,0,Water,1200.5,1\n9,2,Water,7,1\n",
+		"day,Water\nd,liters\n0,1 200.5\nTotal,1200.5\n2,7\nMean of all,603\n",
+		"Made,2024-05-01,2024-05-02,2024-05-03\nday,Water,remark\n0,1200.5,Ice\n2,7,Ice\n",
+		"Water,day\n1200.5,0\n7,2\n",
+		"day,Water\n0,1200.5\n2,7\n\nsite,depth\n5,6\n",
 		workbook(t, [][]any{{"Levels"}, {}, {nil, "time", "Water"}, {nil, 0, 1200.5}, {nil, 2, 7}}),
 	} {
 		if got, want := observed(inDays, table), "Water [0 2] [1200.5 7]; []"; got != want {
 			t.Errorf("%.80q gives %s, want %s", table, got, want)
+		}
+	}
+}
+
+func TestEachSeriesHasItsOwnTimes(t *testing.T) {
+	for table, want := range map[string]string{
+		"day,Water,,day,Ice\n0,1,,5,3\n2,2,,6,4\n":                           "Water [0 2] [1 2]; Ice [5 6] [3 4]; []",
+		"Water,day,Ice,day\n1,0,3,5\n2,2,4,6\n":                              "Water [0 2] [1 2]; Ice [5 6] [3 4]; []",
+		"day,Water\n0,1\n2,2\nday,Ice\n5,3\n6,4\n":                           "Water [0 2] [1 2]; Ice [5 6] [3 4]; []",
+		"day,0,2\nWater,1,2\nday,5,6\nIce,3,4\n":                             "Water [0 2] [1 2]; Ice [5 6] [3 4]; []",
+		"day,date,Water\n1,2024-01-31,1\n2,2024-02-01,2\n":                   `Water [1 2] [1 2]; [d.csv:1:1: the times are taken from "day", and not from "date"]`,
+		"day,date,Water\n30,2024-01-30,1\n31,2024-01-31,2\n1,2024-02-01,3\n": "Water [0 1 2] [1 2 3]",
+		"week,day,Water\n1,7,1\n2,14,2\n":                                    "Water [7 14] [1 2]",
+		"date,time,Water\n2024-01-31,06:00,1\n2024-01-31,18:00,2\n":          "Water [0 0.5] [1 2]",
+		"day;Water\n0;1.200\n":                                               "Water [0] [1200]; [d.csv has semicolons, so 1.200 is read as 1200",
+		"day;Water\n0;1.200\n1;0.5\n":                                        "Water [0 1] [1.2 0.5]; []",
+	} {
+		if got := observed(inDays, table); !strings.HasPrefix(got, want) {
+			t.Errorf("%q gives %s, want %s", table, got, want)
 		}
 	}
 }
@@ -102,19 +126,25 @@ func TestDatesBecomeTimes(t *testing.T) {
 		{`units = "hours"`, "2024-02-28 23:00|2024-02-29T01:30:00", "[0 2.5]"},
 		{`units = "months"`, "2024-01-31|2024-02-29|2024-04-30", "[0 1 3]"},
 		{`units = "months"`, "Dec 2023|Feb 2024", "[0 2]"},
+		{`units = "months"`, "2023-02-28|2023-03-28", "[0 1]"},
+		{`units = "months"`, "Nov-23|Jan-24", "[0 2]"},
+		{`units = "days"`, "Jan-23|Jan-24", `"Jan-24" is not a date`},
+		{`units = "months"`, "Sept 2023|Oct 2023", "[0 1]"},
+		{`units = "years"`, "2023Q1|2023 Q4", "[0 0.75]"},
+		{`units = "years"`, "1-Jan-60|1-Jan-70", "[0 10]"},
 		{`units = "years"`, "2020-07|2023-01", "[0 2.5]"},
 		{`units = "years", start = 1990`, "1995-01-01|2000-07-01", "[1995 2000.5]"},
 		{`units = "days"`, "01/02/2024|03/02/2024", "d.csv:2:2: the date 01/02/2024 may be 1 February or 2 January"},
 		{`units = "days"`, "2024-02-28|2024-02-30", `d.csv:3:2: "2024-02-30" is not a date`},
-		{`units = "days"`, "2024-02-28|2024-02-28", "d.csv:3:2: the time 0 has a value already, at d.csv:2:2"},
+		{`units = "days"`, "2024-02-28|2024-02-28", "d.csv:3:2: 2024-02-28 has a value already, at d.csv:2:2"},
 		{`units = "seasons"`, "2024-02-28|2024-03-01", "d.csv:2:2: dates need a model whose time is in days"},
 	} {
-		table := "day,Datum,Water\n"
+		table := "sample,Datum,Water\n"
 		for i, date := range strings.Split(c.dates, "|") {
 			table += fmt.Sprintf("%d,%s,5\n", i+100, date)
 		}
 		got := observed(tank("stop = 3000, "+c.clock), table)
-		if !strings.Contains(got, c.want) || c.want[0] == '[' && !strings.Contains(got, "the dates in d.csv are read as times") {
+		if !strings.Contains(got, c.want) || c.want[0] == '[' && !strings.Contains(got, "dates are read as times") {
 			t.Errorf("%s with %s gives %s, want %s", c.dates, c.clock, got, c.want)
 		}
 	}
@@ -131,22 +161,31 @@ func TestAllFilesShareTheFirstDate(t *testing.T) {
 	if err != nil || fmt.Sprint(m.Observed[0].X) != "[4 5]" {
 		t.Errorf("got %+v, %v", m, err)
 	}
+	m, err = folder{"late.csv": "date,Water\n2024-01-05,1\n", "early.csv": "date,Ice\n2024-01-02,1\n"}.build(inDays, "late.csv", "early.csv")
+	if err != nil || fmt.Sprint(m.Observed[0].X, m.Observed[1].X) != "[3] [0]" {
+		t.Errorf("got %+v, %v", m, err)
+	}
 }
 
 func TestWhatIsOddGetsAMessage(t *testing.T) {
 	for table, want := range map[string]string{
-		"day,Watr\n1,2\n":                 `d.csv:1:2: "Watr" names nothing in the model; head each column with the name of its variable; did you mean Water?`,
-		"day,Water,steam\n1,2,3\n":        `which is left out: "steam" at d.csv:1:3`,
-		"day,Water\n1,2\n2,3\n1,4\n":      "d.csv:4:1: the time 1 has a value already, at d.csv:2:1",
-		"day,Water\n1,2\n2,<5\n":          `d.csv:3:2: "<5" is not a number`,
-		"day,Water\n1,2\nsoon,3\n":        `d.csv:3:1: the time is "soon"`,
-		"Water,Ice\n1,2\n":                "d.csv:1:1: the values of Water have no times",
-		"week,Water\n1,2\n":               `d.csv:1:1: the times are headed "week"`,
-		"sample,Water\n1,2\n2,3\n":        `the column "sample" is taken for the times`,
-		"day,Water,k\n1,2,3\n":            "d.csv:1:3: k is a constant",
-		"day,Water\n-1,2\n40,3\n40.5,1\n": "the run, from time 0 to 40, leaves out 2 of the 3 observations of Water",
-		"1,2\n3,4\n":                      "d.csv: found no values of the model's variables",
-		"\xd0\xcf\x11\xe0":                "d.csv: is an old Office file",
+		"day,Watr\n1,2\n":                         `d.csv:1:2: "Watr" names nothing in the model; head each column with the name of its variable; did you mean Water?`,
+		"day,Water,steam\n1,2,3\n":                `which is left out: "steam" at d.csv:1:3`,
+		"day,Water\n1,2\n2,3\n1,4\n":              "d.csv:4:1: 1 has a value already, at d.csv:2:1",
+		"day,Water\n1,2\n2,<5\n":                  `d.csv:3:2: "<5" is not a number`,
+		"day,Water\n1,2\nsoon,3\n":                `d.csv:3:1: the time is "soon"`,
+		"Water,Ice\n1,2\n":                        "d.csv:1:1: the values of Water have no times",
+		"week,Water\n1,2\n":                       `d.csv:1:1: the times are headed "week"`,
+		"sample,Water\n1,2\n2,3\n":                `"sample" is taken for the times`,
+		"day,Water,k\n1,2,3\n":                    "d.csv:1:3: k is a constant",
+		"day,Water\n-1,2\n40,3\n40.5,1\n":         "the run, from time 0 to 40, leaves out 2 of the 3 observations of Water",
+		"time (weeks),1,2\nWater,1,2\n":           `d.csv:1:1: the times are headed "time (weeks)"`,
+		"day,Water\n1,1,200\n":                    "d.csv:2:3: this number has no heading",
+		"day,Water,water\n1,2,3\n":                "d.csv:2:3: this value has the same heading as that at d.csv:2:2",
+		"year,month,Water\n1,1,5\n1,2,5\n2,1,5\n": "join them in one column of dates",
+		"time,Water\n08:00,1\n":                   `d.csv:2:1: the time is "08:00"`,
+		"1,2\n3,4\n":                              "d.csv: found no values of the model's variables",
+		"\xd0\xcf\x11\xe0":                        "d.csv: is an old Office file",
 	} {
 		if got := observed(inDays, table); !strings.Contains(got, want) {
 			t.Errorf("%q gives %s, want %s", table, got, want)
@@ -275,14 +314,15 @@ func TestAModelReadsOnlyItsOwnFolder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for link, target := range map[string]string{"out.csv": "../secret.csv", "up": "..", "near.csv": "sub/in.csv"} {
+	for link, target := range map[string]string{"out.csv": "../secret.csv", "up": "..", "near.csv": "sub/in.csv", "full.csv": filepath.Join(own, "sub/in.csv")} {
 		if err := os.Symlink(target, filepath.Join(own, link)); err != nil {
 			t.Skip(err)
 		}
 	}
 	const outside = "lies outside the model's folder"
 	for _, c := range []struct{ name, root, want string }{
-		{"sub/in.csv", "", "[[3"}, {"near.csv", "", "[[3"}, {"/Users/someone/last.csv", "", "[[4"},
+		{"sub/in.csv", "", "[[3"}, {"near.csv", "", "[[3"}, {"full.csv", "", "[[3"}, {"last.csv", filepath.Join(own, "sub"), "[[4"}, {"-", "", "is missing"},
+		{"/Users/someone/last.csv", "", "[[4"},
 		{"../secret.csv", "", outside}, {`sub\..\..\secret.csv`, "", outside}, {"out.csv", "", outside}, {"up/secret.csv", "", outside},
 		{filepath.Join(top, "secret.csv"), "", "is missing"}, {"sub", "", "is not an ordinary file"},
 		{"../secret.csv", top, "[[7"}, {"out.csv", top, "[[7"},
@@ -297,11 +337,13 @@ func TestAModelReadsOnlyItsOwnFolder(t *testing.T) {
 func TestAGraphIsReadByItsHeadings(t *testing.T) {
 	const model = "format = 2\ntime.stop = 2\nauxiliaries.rain = { equation = 'TIME', graph = { file = 'r.csv', x = 'day', y = 'mm' } }"
 	for table, want := range map[string]string{
-		"Rain\ntime,mm,day\n9,4,2\n8,2,0\nby the gauge\n": "[[2 3 4]]",
-		"Day;0;1;2\nMM (daily);2,0;NA;4,0\n":              "[[2 3 4]]",
-		"day,rain\n1,2\n":                                 `m:3:51: r.csv has no row or column with both the headings "day" and "mm"`,
-		"day,mm\n1,2\n,3\n":                               `r.csv:3:1: the time is ""`,
-		"day,mm\n1,trace\n":                               `r.csv:2:2: "trace" is not a number`,
+		"Rain\ntime,mm,day\n9,4,2\n8,2,0\nby the gauge\n":           "[[2 3 4]]",
+		"Day;0;1;2\nMM (daily);2,0;NA;4,0\n":                        "[[2 3 4]]",
+		"day,steam,,day,mm\n7,1,,0,2\n8,1,,2,4\nTotal,2,,Total,6\n": "[[2 3 4]]",
+		"day,mm (a),mm (b)\n0,1,2\n":                                `both "mm (a)" and "mm (b)" could be meant`,
+		"day,rain\n1,2\n":                                           `m:3:51: r.csv has no row or column with both the headings "day" and "mm"`,
+		"day,mm\n1,2\n,3\n":                                         `r.csv:3:1: the time is ""`,
+		"day,mm\n1,trace\n":                                         `r.csv:2:2: "trace" is not a number`,
 	} {
 		m, err := folder{"r.csv": table}.build(model)
 		if got := run(t, m, err, "rain"); !strings.Contains(got, want) {

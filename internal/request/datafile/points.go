@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 )
@@ -26,11 +25,12 @@ func number(t *input.Table, text string) (float64, bool) {
 	return x, ok
 }
 
-// point is a value, with the cell of its time.
+// point is a value, with the cell of its time and its own column.
 type point struct {
-	x, y     float64
-	table    *input.Table
-	row, col int
+	x, y  float64
+	table *input.Table
+	time  cell
+	col   int
 }
 
 // valueAt gives false for a gap.
@@ -47,9 +47,14 @@ func valueAt(t *input.Table, row, col int) (float64, bool, error) {
 func inOrder(points []point) (s draft.Series, err error) {
 	slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
 	for i, p := range points {
-		if before := points[max(i-1, 0)]; i > 0 && before.x == p.x {
-			return s, fmt.Errorf("%s: the time %s has a value already, at %s; keep one of the two, or their mean",
-				p.table.Place(p.row, p.col), expr.Brief(p.x), before.table.Place(before.row, before.col))
+		switch before, at := points[max(i-1, 0)], p.time; {
+		case i == 0 || before.x != p.x:
+		case before.table == p.table && before.time == at:
+			return s, fmt.Errorf("%s: this value has the same heading as that at %s; keep one of the two, or head them differently",
+				p.table.Place(at.row, p.col), p.table.Place(at.row, before.col))
+		default:
+			return s, fmt.Errorf("%s: %.30s has a value already, at %s; keep one of the two, or their mean",
+				p.table.Place(at.row, at.col), p.table.At(at.row, at.col), before.table.Place(before.time.row, before.time.col))
 		}
 		s.X, s.Y = append(s.X, p.x), append(s.Y, p.y)
 	}

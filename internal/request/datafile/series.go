@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/input/timetable"
+	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
 	"github.com/lifesheet/lifesheet/internal/limit"
 	"github.com/lifesheet/lifesheet/internal/message"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
@@ -22,17 +24,31 @@ func (r *Reader) readTables() error {
 		return nil
 	}
 	for _, name := range r.Data {
-		f, err := r.openFile(r.Store, name)
+		f, err := r.openFile(r.Store, name, r.Input)
 		if err != nil {
 			return err
 		}
-		tables, err := f.DatedTables()
+		if book, _ := f.Workbook(); f.IsWorkbook() && book != nil && plainlayout.Holds(book) {
+			return message.Errorf("%s is a model's workbook; open it with %s, which also takes the observations on its Data sheet", f.Name, message.Model)
+		}
+		tables, err := r.tablesOf(f)
 		if err != nil {
 			return err
 		}
 		r.tables = append(r.tables, tables...)
 	}
 	return nil
+}
+
+// tablesOf settles whether 1.200 between semicolons is 1200, where no other number does.
+func (r *Reader) tablesOf(f *input.File) ([]input.Table, error) {
+	tables, err := f.DatedTables()
+	for i := range tables {
+		if text := tables[i].TakePointsForThousands(); text != "" {
+			r.note("%s has semicolons, so %s is read as %s; for decimals, write a comma", f.Name, text, strings.ReplaceAll(text, ".", ""))
+		}
+	}
+	return tables, err
 }
 
 // HasSeries implements draft.Files.
@@ -57,9 +73,12 @@ func (r *Reader) HasSeries(name string) (bool, error) {
 
 // AddSeries implements draft.Files. Any observations that the user gives replace all that are saved.
 func (r *Reader) AddSeries(d *draft.Draft) error {
-	defer r.passNotes(d)
+	defer r.tell(d)
 	if err := cmp.Or(r.Saved.AddSeries(d), r.readTables()); err != nil {
 		return err
+	}
+	if r.Data != nil && len(d.Outside.Answers)+len(d.Outside.Inputs) == 0 {
+		d.Outside.FirstDate = "" // was only that of the observations which are replaced
 	}
 	all, err := r.columns(d)
 	if err != nil {
@@ -91,6 +110,7 @@ func (r *Reader) AddSeries(d *draft.Draft) error {
 	if observed != nil {
 		d.Outside.Observed = observed
 	}
+	d.Outside.FirstDate = cmp.Or(d.Outside.FirstDate, r.Saved.FirstDate)
 	return nil
 }
 
@@ -110,29 +130,50 @@ func (c *column) isSteady() bool {
 // gatherer sorts the values of some tables by their variables.
 type gatherer struct {
 	*Reader
-	draft   *draft.Draft
-	defs    map[string]*draft.Def // by key
-	names   []string
-	columns []*column
-	byKey   map[string]*column
-	unknown []string // the place and heading of each that names nothing
+	draft     *draft.Draft
+	defs      map[string]*draft.Def // by key
+	names     []string
+	columns   []*column
+	byKey     map[string]*column
+	unknown   []string        // the place and heading of each that names nothing
+	isUnknown map[string]bool // by place
 }
 
 func (r *Reader) columns(d *draft.Draft) ([]*column, error) {
-	g := &gatherer{Reader: r, draft: d, defs: map[string]*draft.Def{}, byKey: map[string]*column{}}
+	g := &gatherer{Reader: r, draft: d, defs: map[string]*draft.Def{}, byKey: map[string]*column{}, isUnknown: map[string]bool{}}
 	for _, def := range d.Defs {
 		if !def.Hidden && (def.Kind != system.Table || d.Links != nil) {
 			g.defs[draft.Key(def.Name)], g.names = def, append(g.names, def.Name)
 		}
 	}
-	isUsed := map[string]bool{} // by file
+	var lines []*line
 	for i := range r.tables {
 		t := &r.tables[i]
-		added, err := g.read(t)
+		found, err := finder{isWanted: g.isVariable, rank: g.rank, guesses: true}.find(t)
 		if err != nil {
 			return nil, err
 		}
-		isUsed[t.File] = isUsed[t.File] || added
+		if row, col, ok := g.firstUnknown(t); ok && found == nil {
+			g.addUnknown(t, row, col)
+		}
+		lines = append(lines, found...)
+	}
+	timeOf, err := r.readDates(d, lines)
+	if err != nil {
+		return nil, err
+	}
+	isUsed := map[string]bool{} // by file
+	for _, l := range lines {
+		points, err := l.points(timeOf)
+		if err != nil {
+			return nil, err
+		}
+		added, err := g.add(l, points)
+		if err != nil {
+			return nil, err
+		}
+		isUsed[l.File] = isUsed[l.File] || added
+		g.noteHeader(l)
 	}
 	for i, t := range r.tables {
 		if !isUsed[t.File] {
@@ -164,103 +205,79 @@ func (g *gatherer) isVariable(heading string) bool {
 	return def != nil
 }
 
-func (g *gatherer) isTime(heading string) bool {
+// rank is that of a finder.
+func (g *gatherer) rank(heading string) int {
 	name, _ := timetable.SplitLabel(heading)
-	isWord := timetable.IsTimeWord(heading) || unitKey(name) == "date" || name != "" && unitKey(name) == unitKey(g.draft.Clock.Units)
-	return isWord && !g.isVariable(heading)
+	switch key := unitKey(name); {
+	case key == "time", key != "" && key == unitKey(g.draft.Clock.Units):
+		return modelTime
+	case key == "date", timetable.IsTimeWord(heading):
+		return timeWord
+	}
+	return 0
 }
 
-// read reports whether a table has any values of the model's variables.
-func (g *gatherer) read(t *input.Table) (added bool, err error) {
-	if !slices.ContainsFunc(t.Rows, func(row []string) bool { return slices.ContainsFunc(row, g.isVariable) }) {
-		return false, nil
-	}
-	dates := dateLine(t)
-	if err := g.replaceDates(g.draft, t, dates); err != nil {
-		return false, err
-	}
-	// The dates are the times, whatever their heading and whatever else counts the rows.
-	if n := len(dates); n > 1 && dates[0].col == dates[1].col && t.At(dates[0].row-1, dates[0].col) != "" {
-		t.Rows[dates[0].row-1][dates[0].col] = "time"
-	}
-	found, err := timetable.Read(t, timetable.Names{IsVariable: g.isVariable, IsTime: g.isTime})
-	if err != nil {
-		return false, err
-	}
-	for _, p := range found.Pages {
-		header := p.Rows[0] - 1
-		for header > 0 && !slices.ContainsFunc(found.Rows[header], g.isVariable) {
-			header--
-		}
-		if found.Layout == timetable.Down {
-			g.noteOddTimes(found.Table, max(header, 0), p.TimeCol)
-		}
-		for _, c := range p.Columns {
-			place := found.Place(max(header, 0), c.Col)
-			if found.Layout == timetable.List || found.Layout == timetable.Dat {
-				place = found.Place(p.Rows[0], c.Col)
-			}
-			count, err := g.add(found.Table, p, c, place)
-			if err != nil {
-				return false, err
-			}
-			added = added || count > 0
-		}
-	}
-	return added, nil
-}
+var bracketed = regexp.MustCompile(`[(\[{](?:in )?(\w+)[)\]}]$`)
 
-// noteOddTimes tells of a heading that is no word for time, or is another unit than the model's.
-func (g *gatherer) noteOddTimes(t *input.Table, row, col int) {
+// noteHeader tells of times that may not be the model's, and gathers the headings that name nothing.
+func (g *gatherer) noteHeader(l *line) {
+	if l.isListed || l.timeCol < 0 {
+		return
+	}
+	row := l.heading.row
+	heading, place := l.At(row, l.timeCol), l.Place(row, l.timeCol)
+	unit, own := unitKey(heading), unitKey(g.draft.Clock.Units)
+	if m := bracketed.FindStringSubmatch(heading); m != nil {
+		unit = unitKey(m[1])
+	}
 	isUnit := func(key string) bool { return fixedUnits[key] != 0 || monthsIn[key] != 0 }
-	heading, own := t.At(row, col), unitKey(g.draft.Clock.Units)
-	switch unit := unitKey(heading); {
-	case heading == "":
-	case isUnit(unit) && isUnit(own) && (fixedUnits[unit] != fixedUnits[own] || monthsIn[unit] != monthsIn[own]):
-		g.note("%s: the times are headed %q, and are taken as they stand for the model's %ss", t.Place(row, col), heading, own)
-	case !g.isTime(heading) && !timetable.IsTimeWord(heading):
-		g.note("%s: the column %q is taken for the times", t.Place(row, col), heading)
+	switch {
+	case l.dates == nil && isUnit(unit) && isUnit(own) && (fixedUnits[unit] != fixedUnits[own] || monthsIn[unit] != monthsIn[own]):
+		g.note("%s: the times are headed %q, and are taken as they stand for the model's %ss", place, heading, own)
+	case l.rivals != nil:
+		g.note("%s: the times are taken from %q, and not from %s", place, heading, message.List(l.timeHeadings()[1:], "or"))
+	case l.dates == nil && heading != "" && g.rank(heading) == 0:
+		g.note("%s: %q is taken for the times", place, heading)
+	}
+	for col, text := range l.Rows[row] {
+		hasNumber := func(row int) bool { return isNumber(l.Table, row, col) }
+		if col != l.timeCol && text != "" && g.rank(text) == 0 && !g.isVariable(text) && slices.ContainsFunc(l.rows, hasNumber) {
+			g.addUnknown(l.Table, row, col)
+		}
 	}
 }
 
-// add takes the values of one heading on a page, and counts them.
-func (g *gatherer) add(t *input.Table, p timetable.Page, heading timetable.Column, place string) (count int, err error) {
-	name, def := g.find(heading.Heading)
-	if def == nil {
-		hasNumber := func(row int) bool { _, ok := number(t, t.At(row, heading.Col)); return ok }
-		if !g.isTime(name) && slices.ContainsFunc(p.Rows, hasNumber) {
-			g.unknown = append(g.unknown, fmt.Sprintf("%.40q at %s%s", name, place, inBrackets(message.Hint(name, g.names))))
-		}
-		return 0, nil
+func (g *gatherer) addUnknown(t *input.Table, row, col int) {
+	if place := t.Place(row, col); !g.isUnknown[place] {
+		name := t.At(row, col)
+		g.isUnknown[place], g.unknown = true, append(g.unknown, fmt.Sprintf("%.40q at %s%s", name, place, inBrackets(message.Hint(name, g.names))))
 	}
-	if def.From != "" && draft.BareName(def.From) == draft.BareName(t.File) { // the model reads this column itself
-		return 0, nil
+}
+
+// add gives a line's points to its variable, and reports whether there were any.
+func (g *gatherer) add(l *line, points []point) (added bool, err error) {
+	name, def := g.find(l.name)
+	if def.From != "" && draft.BareName(def.From) == draft.BareName(l.File) { // the model reads this column itself
+		return false, nil
 	}
 	c := g.byKey[draft.Key(name)]
 	if c == nil {
-		c = &column{name: name, place: strings.Replace(place, t.File, filepath.Base(t.File), 1), def: def, isTimed: p.TimeCol >= 0}
+		c = &column{name: name, place: strings.Replace(l.place(), l.File, filepath.Base(l.File), 1), def: def, isTimed: l.timeCol >= 0}
 		c.drives = def.IsData || g.draft.Links != nil && isImported(def, c.isTimed)
 	}
-	if p.TimeCol < 0 && (c.isTimed || !c.drives || def.IsData) {
-		return 0, fmt.Errorf("%s: the values of %s have no times; add a column headed time", place, name)
-	}
-	for i, row := range p.Rows {
-		y, ok, err := valueAt(t, row, heading.Col)
-		if err != nil {
-			return 0, err
-		}
-		if ok {
-			c.points = append(c.points, point{p.Times[i], y, t, row, max(p.TimeCol, 0)})
-			count++
-		}
-	}
+	c.points = append(c.points, points...)
 	switch {
-	case count == 0:
-		g.note("%s: %s has no values", place, name)
+	case l.timeCol < 0 && def.Kind == system.Constant && !c.drives:
+		g.note("%s: %s is a constant, so its value there is left out; to set it, use %s", l.place(), name, message.Set)
+		return false, nil
+	case l.timeCol < 0 && (c.isTimed || !c.drives || def.IsData):
+		return false, fmt.Errorf("%s: the values of %s have no times; add a column headed time", l.place(), name)
+	case points == nil:
+		g.note("%s: %s has no values", l.place(), name)
 	case g.byKey[draft.Key(name)] == nil:
 		g.byKey[draft.Key(name)], g.columns = c, append(g.columns, c)
 	}
-	return count, nil
+	return points != nil, nil
 }
 
 func inBrackets(hint string) string {
@@ -283,18 +300,23 @@ func isImported(def *draft.Def, isTimed bool) bool {
 	return isNumber && def.Kind != system.Stock
 }
 
-// nothingFound points to the first heading above a number that is not the times'.
-func (g *gatherer) nothingFound(t *input.Table) error {
+// firstUnknown finds the first heading above or before a number that is neither the times' nor a variable's.
+func (g *gatherer) firstUnknown(t *input.Table) (row, col int, ok bool) {
 	for row, fields := range t.Rows {
 		for col, text := range fields {
-			_, isNumber := number(t, text)
-			_, isAbove := number(t, t.At(row+1, col))
-			_, isBefore := number(t, t.At(row, col+1))
-			if text != "" && !isNumber && (isAbove || isBefore) && !g.isTime(text) && !g.isVariable(text) && !looksLikeDate(text) {
-				return fmt.Errorf("%s: %.40q names nothing in the model; head each column with the name of its variable%s",
-					t.Place(row, col), text, g.choices(text))
+			isHeading := text != "" && !isTime(t, row, col) && (isNumber(t, row+1, col) || isNumber(t, row, col+1))
+			if isHeading && g.rank(text) == 0 && !g.isVariable(text) {
+				return row, col, true
 			}
 		}
+	}
+	return 0, 0, false
+}
+
+func (g *gatherer) nothingFound(t *input.Table) error {
+	if row, col, ok := g.firstUnknown(t); ok {
+		return fmt.Errorf("%s: %.40q names nothing in the model; head each column with the name of its variable%s",
+			t.Place(row, col), t.At(row, col), g.choices(t.At(row, col)))
 	}
 	return fmt.Errorf("%s: found no values of the model's variables; it needs a column of times, and one headed with the name of each variable", t.File)
 }

@@ -192,7 +192,7 @@ func (b *Book) Formats() []string {
 		Styles []format `xml:"cellXfs>xf"`
 	}
 	_ = b.decode(b.styles, &styles) // without styles, cells show as they are stored
-	codes := map[int]string{14: "m/d/yy", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 22: "m/d/yy h:mm"}
+	codes := map[int]string{14: "m/d/yy", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM", 19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss", 22: "m/d/yy h:mm"}
 	for _, f := range styles.Custom {
 		codes[f.ID] = f.Code
 	}
@@ -203,19 +203,27 @@ func (b *Book) Formats() []string {
 	return b.formats
 }
 
-// dateFormat has a day or a year outside its quotes, brackets and escapes.
-var dateFormat = regexp.MustCompile(`(?i)^([^"\[\\]|"[^"]*"|\[[^]]*]|\\.)*?[dy]`)
+// A date's format has a day or a year outside its quotes, brackets and escapes. A clock's has an hour.
+const beforeCode = `(?i)^([^"\[\\]|"[^"]*"|\[[^]]*]|\\.)*?`
 
-// Date gives the date in a cell that is shown as one.
-func (b *Book) Date(c *Cell) (date time.Time, ok bool) {
+var dateFormat, clockFormat = regexp.MustCompile(beforeCode + "[dy]"), regexp.MustCompile(beforeCode + "h")
+
+// Date gives a cell that is shown as a date in the form time.DateTime, and one shown as a time of day as time.TimeOnly.
+func (b *Book) Date(c *Cell) (text string, ok bool) {
 	const lastDay = 2_958_465 // of the year 9999
-	formats, days := b.Formats(), c.Value()
-	if c.Kind != Number || days < 0 || days > lastDay || c.Style() >= len(formats) || !dateFormat.MatchString(formats[c.Style()]) {
-		return date, false
+	formats, days, layout := b.Formats(), c.Value(), time.DateTime
+	switch {
+	case c.Kind != Number || days < 0 || days > lastDay || c.Style() >= len(formats):
+		return "", false
+	case dateFormat.MatchString(formats[c.Style()]):
+	case days < 1 && clockFormat.MatchString(formats[c.Style()]):
+		layout = time.TimeOnly
+	default:
+		return "", false
 	}
 	dayZero := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
 	if b.is1904 {
 		dayZero = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
 	}
-	return time.Unix(dayZero.Unix()+int64(math.Round(days*24*60*60)), 0).UTC(), true
+	return time.Unix(dayZero.Unix()+int64(math.Round(days*24*60*60)), 0).UTC().Format(layout), true
 }

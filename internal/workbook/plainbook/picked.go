@@ -73,7 +73,7 @@ func (b *book) newPicked() *picked {
 	follows := b.model.FollowingStocks()
 	interest := func(v *system.Var) (score int) {
 		isFlow := v.Kind == system.Flow && len(b.model.Details[v.Slot].Written.Args) > 0
-		isCharted := slices.ContainsFunc(p.plans, func(c chart.Chart) bool { return c.Draws(v.Slot) })
+		isCharted := slices.ContainsFunc(p.plans, func(c chart.Chart) bool { return c.Draws(v.Slot) && len(c.Slots) > 1 }) // alone, its chart would stand twice
 		for _, counts := range []bool{follows[v.Slot] && b.moves(v), follows[v.Slot], b.moves(v), isFlow && b.moves(v), isCharted} {
 			if score *= 2; counts {
 				score++
