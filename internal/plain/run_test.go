@@ -56,7 +56,7 @@ func TestOutflowsAreServedByPriority(t *testing.T) {
 
 func TestARingLeavesOneInflowOutOfItsLimit(t *testing.T) {
 	m := must(Build(sketch(t, fourSteps, "stock+ a = 1; back; forth\nstock+ b = 0; forth; back\nflow+ forth = 8\nflow+ back = 1")))
-	if got, want := fmt.Sprint(m.Notes), "[the limit that a puts on forth leaves out back, which would make its formula circular]"; got != want {
+	if got := fmt.Sprint(m.Notes); !strings.HasPrefix(got, "[while a is empty, what flows out of it may differ") {
 		t.Errorf("the notes are %s", got)
 	}
 	wantSeries(t, m, "b", 0, 0.5, 0.5, 0.5, 0.5)
@@ -68,7 +68,7 @@ func TestManyNotesOfOneKindAreCounted(t *testing.T) {
 		text += fmt.Sprintf("stock+ a%d = 1; g%[1]d; f%[1]d\nstock+ b%[1]d = 0; f%[1]d; g%[1]d\nflow+ f%[1]d = 8\nflow+ g%[1]d = 1\n", i)
 	}
 	notes := must(Build(sketch(t, fourSteps, text))).Notes
-	if len(notes) != 3 || !strings.HasSuffix(fmt.Sprint(notes[2]), "circular; the model has 47 more like this") {
+	if len(notes) != 1 || !strings.HasPrefix(notes[0].String(), "while a0, a1, a2 or one of 47 other stocks is empty") {
 		t.Errorf("the notes are %s", notes)
 	}
 }

@@ -108,6 +108,7 @@ func TestItSaysWhatCannotBeTrusted(t *testing.T) {
 		{"a = { value = 8, min = 7 }", "a * TIME", "a", line, "a sits on its bound, 7,"},
 		{"a = 1", "a * a * TIME", "a=-9:9", line, "Other values fit as well: a = -2.449"},
 		{"a = 1, b = 1", "a * TIME + b * TIME ^ 1.001", "a b", line, "can hardly tell a from b"},
+		{"a = 1", "a * TIME + RANDOM(0, 1)", "a", line, "for that seed alone"},
 		{"a = 1", "a * TIME ^ 2", "a", line, "run in streaks"},
 		{"a = 1", "6 * TIME + 1 + ABS(a - 2)", "a", line, "at a corner"},
 		{"a = 1, b = 1", "IF TIME > 10 THEN a ELSE 10000 * (b - a ^ 2 - SIN(9 * a))", "a b", along("y", func(t float64) float64 { return 90 * math.Floor(t/11) }), "has not converged"},

@@ -194,7 +194,7 @@ func TestControlsChartsAndViews(t *testing.T) {
 	if stay, young := m.Named("stay"), m.Named("referrals per week[young]"); stay.Values[0] != 3 || stay.Min != 1 || stay.Max != 6 || young.Values[0] != 4 {
 		t.Errorf("stay is %+v, and the referrals %+v", stay, young)
 	}
-	for _, want := range []string{"referrals.csv", "not the equation's, for stay"} {
+	for _, want := range []string{"referrals.csv", "uses its position for stay"} {
 		if !strings.Contains(fmt.Sprint(m.Draft.Links, notes(m)), want) {
 			t.Errorf("the notes are %s, want %s", notes(m), want)
 		}

@@ -22,13 +22,14 @@ func TestUnitsAndSizesGetTheirOwnCharts(t *testing.T) {
 		mice = { initial = 2000, units = "animals" }
 		grass = { initial = 9000, units = "tons" }
 		[flows]
-		growth = { to = "grass", equation = "1" }`)
+		growth = { to = "grass", equation = "TIME" }
+		hunting = { from = "hares", to = "lynx", equation = "0.01" }`)
 	extents, err := Extents(t.Context(), m, nil)
 	var titles []string
 	for _, c := range Plan(m, extents) {
 		titles = append(titles, c.Title)
 	}
-	if want := []string{"hares and mice", "lynx", "grass", "Flows"}; err != nil || !slices.Equal(titles, want) {
+	if want := []string{"hares and mice", "lynx", "grass", "growth"}; err != nil || !slices.Equal(titles, want) {
 		t.Errorf("the charts are %q, %v; want %q", titles, err, want)
 	}
 }
@@ -44,6 +45,19 @@ func TestUnstatedUnitsDoNotSplitAChart(t *testing.T) {
 		got = append(got, c.Title+"/"+c.Units)
 	}
 	if want := []string{"well and ill/", "doses/vials"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("the charts are %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestAnAuthorsChartStaysWhole(t *testing.T) {
+	m := build(t, `auxiliaries = { level = "5 + 0 * TIME", large = "TIME * 1000", small = "TIME" }
+		charts = { level = ["level"], Both = ["large", "small"] }`)
+	extents, err := Extents(t.Context(), m, nil)
+	var got []string
+	for _, c := range Plan(m, extents) {
+		got = append(got, fmt.Sprint(c.Title, " ", len(c.Slots)))
+	}
+	if want := []string{"Both 2", "small 1", "level 1"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("the charts are %q, %v; want %q", got, err, want)
 	}
 }

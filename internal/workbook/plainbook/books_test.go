@@ -138,6 +138,7 @@ func TestRandomModelsRecalculate(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, source)
 		}
+		m.Draft.ByName = seed%2 == 1
 		books[m.Name] = write(t, m, Options{Time: new(m.Clock.Start + float64(seed%8))})
 	}
 	testkit.Agree(t, books)
@@ -205,8 +206,8 @@ func BenchmarkWrite(b *testing.B) {
 // The formulas of a released workbook are what compare holds an edited copy to.
 func TestReleasedWorkbooksOpenWhole(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"inventory.xlsx", "regions.xlsx"} {
-		data := must(os.ReadFile("../../../cmd/lifesheet/testdata/released/2/" + name))
+	for _, name := range []string{"2/inventory.xlsx", "2/regions.xlsx", "4/functions.xlsx", "5/long.xlsx", "6/named.xlsx"} {
+		data := must(os.ReadFile("../../../cmd/lifesheet/testdata/released/" + name))
 		saved, m := testkit.Open(t, data), must(recovered(data))
 		if got := mismatch(t, saved, m); got != "" {
 			t.Errorf("%s: %s", name, got)

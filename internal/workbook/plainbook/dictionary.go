@@ -28,11 +28,12 @@ const (
 	readByCol
 )
 
-var termWidths = [...]float64{termCol: 30, termValueCol: 12, termUnitsCol: 15, termEquationCol: 58, readsCol: 28, readByCol: 28}
-
 const (
 	termHeaderRow = 3
-	termLines     = 30 // the most that a row is tall enough for
+	equationWidth = 60
+	termLines     = 60 // the most of one equation or description
+	// A link does not wrap, so the columns of names are as wide as the longest, within these.
+	narrowestTerm, widestTerm = 16, 52
 	// mostLinks keeps the sheet quick to open. Later names are plain text.
 	mostLinks = 5_000
 )
@@ -43,14 +44,32 @@ type term struct {
 	vars          []*system.Var
 	reads, readBy []*term
 	row           int
+	cells         [][readByCol + 1]cell // by row
 }
 
-func (t *term) rows() int {
-	own := len(t.vars)
-	if t.vars[0].About != "" {
-		own++
+// cell is one of an entry. It is live if it has a formula, and may lead to an address or to a term.
+type cell struct {
+	text, formula, address string
+	term                   *term
+	style                  xlsx.Style
+}
+
+func (t *term) set(row, col int, c cell) {
+	for len(t.cells) <= row {
+		t.cells = append(t.cells, [readByCol + 1]cell{})
 	}
-	return max(own, len(t.reads), len(t.readBy))
+	t.cells[row][col] = c
+}
+
+// setLines gives a text a row for each line, so that the links beside it are evenly spaced. It gives the next row.
+func (t *term) setLines(row int, text string, style xlsx.Style) int {
+	const perLine = equationWidth * 115 / 100
+	text, _ = fitLines(text, perLine, termLines)
+	for _, line := range message.Wrap(text, perLine) {
+		t.set(row, termEquationCol, cell{text: line, style: style})
+		row++
+	}
+	return row
 }
 
 var termKinds = []system.Kind{system.Stock, system.Flow, system.Auxiliary, system.Constant, system.Table}
@@ -84,14 +103,16 @@ func (b *book) terms() (all []*term) {
 // dictionary is the Variables sheet while it is laid out.
 type dictionary struct {
 	*picked
-	sheet *xlsx.Sheet
-	lines map[int]int // by row
-	links int
+	sheet  *xlsx.Sheet
+	widths [readByCol + 1]float64
+	links  int
 }
 
 // writeDictionary lists every variable with its value, its equation and its links.
 func (p *picked) writeDictionary(sheet *xlsx.Sheet) {
-	d := &dictionary{picked: p, sheet: sheet, lines: map[int]int{}}
+	d := &dictionary{picked: p, sheet: sheet, widths: [...]float64{
+		termCol: narrowestTerm, termValueCol: 14, termUnitsCol: 8, termEquationCol: equationWidth, readsCol: narrowestTerm, readByCol: narrowestTerm,
+	}}
 	parts.Title(sheet, plainlayout.Variables, "Every variable, at the time that the Viewer picks. A name at the left leads to its cell, and one at the right to its entry here.")
 	header := theme.Header
 	header.Align, header.Indent = "left", 1
@@ -101,9 +122,6 @@ func (p *picked) writeDictionary(sheet *xlsx.Sheet) {
 	when := parts.Words("At ").Then(p.Text(plain.Time))
 	header.Align, header.Wrap, header.Shrink = "right", false, true
 	sheet.Formula(at(termHeaderRow, termValueCol), header, when.Operand(), xlsx.Text(when.Value))
-	for col := termCol; col <= readByCol; col++ {
-		sheet.Width(col, termWidths[col])
-	}
 	sheet.Freeze(termHeaderRow, 0, at(termHeaderRow+1, 1))
 
 	terms, row := p.terms(), termHeaderRow+1
@@ -112,13 +130,21 @@ func (p *picked) writeDictionary(sheet *xlsx.Sheet) {
 			d.heading(row, []string{"Stocks", "Flows", "Auxiliaries", "Constants", "Graphical functions"}[slices.Index(termKinds, kind)])
 			row++
 		}
-		t.row, row = row, row+t.rows()
+		d.fill(t)
+		t.row, row = row, row+len(t.cells)
 	}
 	for _, t := range terms {
-		d.write(t)
+		for i, cells := range t.cells {
+			for col := termCol; col <= readByCol; col++ {
+				d.put(at(t.row+i, col), cells[col], i == len(t.cells)-1)
+			}
+		}
+	}
+	for col := termCol; col <= readByCol; col++ {
+		sheet.Width(col, d.widths[col])
 	}
 	const printedRows = 300
-	sheet.Print(xlsx.Page{Landscape: true, Area: at(1, 1).Span(min(row-1, printedRows), readByCol), Scale: xlsx.ScaleToFit(xlsx.Points(sum(termWidths[:])), 1)})
+	sheet.Print(xlsx.Page{Landscape: true, Area: at(1, 1).Span(min(row-1, printedRows), readByCol), Scale: xlsx.ScaleToFit(xlsx.Points(sum(d.widths[:])), 1)})
 }
 
 func (d *dictionary) heading(row int, title string) {
@@ -128,65 +154,65 @@ func (d *dictionary) heading(row int, title string) {
 	d.sheet.Height(row, 26)
 }
 
-// cell is one of an entry. It leads to an address if it has one, and is live if it has a formula.
-type cell struct {
-	text, formula, to string
-	style             xlsx.Style
-}
-
-func (d *dictionary) write(t *term) {
-	cells := make([][readByCol + 1]cell, t.rows())
-	ink, muted := xlsx.Style{Color: palette.Ink}, xlsx.Style{Color: palette.Muted}
+func (d *dictionary) fill(t *term) {
+	ink, first, row := xlsx.Style{Color: palette.Ink}, t.vars[0], 0
 	for i, v := range t.vars {
-		cells[i][termCol] = cell{text: v.Name, style: ink}
+		t.set(row, termCol, cell{text: v.Name, style: ink})
 		if v.Kind != system.Table {
 			value := d.Text(v.Slot)
-			cells[i][termValueCol] = cell{text: value.Value, formula: value.Operand(), style: xlsx.Style{Color: palette.Ink, Align: "right"}}
+			t.set(row, termValueCol, cell{text: value.Value, formula: value.Operand(), style: xlsx.Style{Color: palette.Ink, Align: "right"}})
 		}
 		if i == 0 || !d.alike(t.vars[i-1], v) {
-			cells[i][termEquationCol] = cell{text: d.definition(v), style: ink}
+			row = t.setLines(row, t.withSpaces(d.definition(v)), ink)
+		} else {
+			row++
 		}
 	}
-	first := t.vars[0]
-	cells[0][termCol].to, cells[0][termCol].style.Bold = d.Address(first.Slot, 0), true
-	cells[0][termUnitsCol] = cell{text: d.units(first), style: muted}
 	if first.About != "" {
-		cells[len(t.vars)][termEquationCol] = cell{text: message.Capitalize(first.About), style: xlsx.Style{Color: palette.Muted, Italic: true}}
+		t.setLines(row, message.Capitalize(message.OneLine(first.About)), xlsx.Style{Color: palette.Muted, Italic: true})
 	}
+	t.set(0, termCol, cell{text: first.Name, address: d.Address(first.Slot, 0), style: xlsx.Style{Color: palette.Ink, Bold: true}})
+	t.set(0, termUnitsCol, cell{text: d.units(first), style: xlsx.Style{Color: palette.Muted}})
 	for col, others := range [][]*term{readsCol: t.reads, readByCol: t.readBy} {
 		for i, other := range others {
-			cells[i][col] = cell{text: other.name, to: on(plainlayout.Variables, at(other.row, termCol).String()), style: ink}
-		}
-	}
-	for i := range cells {
-		for col := termCol; col <= readByCol; col++ {
-			d.put(at(t.row+i, col), cells[i][col], i == len(cells)-1)
+			t.set(i, col, cell{text: other.name, term: other, style: ink})
 		}
 	}
 }
 
-// put also makes the row tall enough, and rules off the last row of an entry.
+// withSpaces writes the names in an equation as their entries have them, where the file has underscores.
+func (t *term) withSpaces(equation string) string {
+	var pairs []string
+	for _, other := range slices.SortedFunc(slices.Values(t.reads), func(a, b *term) int { return len(b.name) - len(a.name) }) {
+		name := other.name[strings.LastIndex(other.name, ".")+1:] // without its module
+		pairs = append(pairs, strings.ReplaceAll(name, " ", "_"), name)
+	}
+	return strings.NewReplacer(pairs...).Replace(equation)
+}
+
+// put also widens the column, and rules off the last row of an entry.
 func (d *dictionary) put(place xlsx.Ref, c cell, isLast bool) {
 	if c.text == "" && !isLast {
 		return
 	}
 	style := c.style
-	style.Size, style.Top, style.Wrap, style.Indent, style.Align = 10, true, true, 1, cmp.Or(style.Align, "left")
+	style.Size, style.Indent, style.Align = 10, 1, cmp.Or(style.Align, "left")
 	if isLast {
 		style.Rule = palette.Line
 	}
-	isLink := c.to != "" && d.links < mostLinks
-	if isLink {
-		style.Color, style.Underline = palette.Blue, place.Col != termCol
+	if c.term != nil {
+		c.address = on(plainlayout.Variables, at(c.term.row, termCol).String())
 	}
-	text, lines := fitLines(c.text, int(termWidths[place.Col]), termLines)
-	d.sheet.Formula(place, style, c.formula, xlsx.Text(text))
-	if isLink {
-		d.sheet.Link(place, c.to)
+	if c.address != "" && d.links < mostLinks {
+		style.Color, style.Underline = palette.Blue, c.term != nil
+		d.sheet.Link(place, c.address)
 		d.links++
 	}
-	d.lines[place.Row] = max(d.lines[place.Row], lines)
-	d.sheet.Height(place.Row, float64(d.lines[place.Row])*13+3)
+	if place.Col != termEquationCol {
+		c.text = message.ClipMiddle(c.text, widestTerm*11/10)
+		d.widths[place.Col] = min(widestTerm, max(d.widths[place.Col], parts.TextWidth(c.text)*0.85+2))
+	}
+	d.sheet.Formula(place, style, c.formula, xlsx.Text(c.text))
 }
 
 // definition gives all that there is to say of a variable's equation.

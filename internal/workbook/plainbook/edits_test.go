@@ -17,7 +17,7 @@ import (
 // value, over the steps that both have.
 func mismatch(t *testing.T, saved *testkit.Book, m *plain.Model) string {
 	l, rows := plainlayout.New(m), saved.Named(plainlayout.TableName)
-	err := m.Each(t.Context(), func(r *plain.Run) error {
+	err := l.Split.Each(t.Context(), func(r *plain.Run) error {
 		for i := 0; i < len(l.Columns) && r.Step() < len(rows); i++ {
 			v, c := l.Columns[i], rows[r.Step()][i]
 			if want := r.Values[v.Slot]; c.Kind != testkit.Number || math.Abs(c.Number-want) > 1e-9*math.Abs(want)+1e-11 {
@@ -62,6 +62,7 @@ func TestEditsGiveTheRunWithThoseValues(t *testing.T) {
 		{euler, testkit.Edits{"wait_time": 4}, set(euler, "wait time", 4)},
 		{euler, testkit.Edits{"DT": 0.1}, dt(euler, 0.1)},
 		{euler, testkit.Edits{"SEED": 7}, must(euler.WithSeed(7))},
+		{byName(load("features.toml")), testkit.Edits{"wait_time": 4}, set(byName(load("features.toml")), "wait time", 4)},
 		{rk4, testkit.Edits{"DT": 0.5, "wait_time": 2.2}, set(dt(rk4, 0.5), "wait time", 2.2)},
 		{conveyors, testkit.Edits{"making_time": 3, "scrapping_fraction": 0.5}, set(set(conveyors, "making time", 3), "scrapping", 0.5)},
 		{regions, testkit.Edits{"risk_south_old": 0.5, "farm_ration": 2, "initial_people_north_young": 7},
