@@ -137,8 +137,8 @@ func TestARangeFollowsItsElements(t *testing.T) {
 
 func TestTheWeightiestNotesComeFirst(t *testing.T) {
 	t.Parallel()
-	m := must(parse("m", `<xmile><sim_specs><start>0</start><stop>3</stop><dt>1</dt></sim_specs><model><variables>
-		<aux name="a"><eqn>1</eqn><novelty/></aux><aux name="b"><eqn>RANDOM(0, 1)</eqn></aux></variables></model></xmile>`))
+	m := must(parse("m", `<xmile><novelty/><sim_specs><start>0</start><stop>3</stop><dt>1</dt></sim_specs><model><variables>
+		<aux name="a"><eqn>1</eqn></aux><aux name="b"><eqn>RANDOM(0, 1)</eqn></aux></variables></model></xmile>`))
 	text := testkit.Open(t, write(t, m, Options{})).Text(plainlayout.About)
 	if differ, left := strings.Index(text, "May differ"), strings.Index(text, "Left out"); differ < 0 || left < differ || left > strings.Index(text, "How to read it") {
 		t.Errorf("About is\n%s", text)
