@@ -1,14 +1,10 @@
 // Package links is the graph of what affects what in a plain model, between the
-// variables that its author made. It is one of gonum's directed graphs. It reads
-// equations as they are written, and knows nothing of how they are calculated.
+// variables that its author made. It reads equations as they are written, and
+// knows nothing of how they are calculated.
 package links
 
 import (
-	"slices"
-
-	"gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/iterator"
-
+	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/plain/draft"
 	"github.com/lifesheet/lifesheet/internal/plain/function"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -30,18 +26,7 @@ const (
 type Link struct {
 	Source, Target int
 	Role           Role
-	// When says how the source acts. A flow acts on its stock Now, and a conveyor on its exit Later.
-	When function.When
 }
-
-// From implements graph.Edge.
-func (l Link) From() graph.Node { return system.Node(l.Source) }
-
-// To implements graph.Edge.
-func (l Link) To() graph.Node { return system.Node(l.Target) }
-
-// ReversedEdge implements graph.Edge.
-func (l Link) ReversedEdge() graph.Edge { return Link{l.Target, l.Source, l.Role, l.When} }
 
 // Graph has a node for each definition that is not hidden. A link through a
 // hidden one, or through a macro, joins the variables at its ends.
@@ -49,52 +34,110 @@ type Graph struct {
 	Defs []*draft.Def
 	// Into has each node's links, one for each source and role, in the order in
 	// which the definition names them.
-	Into    [][]Link
-	targets [][]int
+	Into [][]Link
 }
 
-var _ graph.Directed = (*Graph)(nil)
-
-// Node implements graph.Graph.
-func (g *Graph) Node(id int64) graph.Node {
-	if id < 0 || id >= int64(len(g.Defs)) {
-		return nil
+// New gives the graph of a draft whose arrays are unrolled, such as Model.Scalars.
+func New(d *draft.Draft) *Graph {
+	f := &finder{
+		Graph: &Graph{}, named: map[string]*draft.Def{}, nodes: map[*draft.Def]int{},
+		belts: map[*draft.Def]*draft.Def{}, exits: draft.Exits(d.Defs),
 	}
-	return system.Node(id)
-}
-
-// Nodes implements graph.Graph.
-func (g *Graph) Nodes() graph.Nodes {
-	return iterator.NewImplicitNodes(0, len(g.Defs), func(id int) graph.Node { return system.Node(id) })
-}
-
-// From implements graph.Graph.
-func (g *Graph) From(id int64) graph.Nodes { return system.Nodes(g.targets[id]) }
-
-// To implements graph.Directed.
-func (g *Graph) To(id int64) graph.Nodes {
-	var sources []int
-	for _, l := range g.Into[id] {
-		sources = append(sources, l.Source)
-	}
-	slices.Sort(sources)
-	return system.Nodes(slices.Compact(sources))
-}
-
-// Edge gives the first Link from one node to another, or nil.
-func (g *Graph) Edge(from, to int64) graph.Edge {
-	for _, l := range g.Into[to] {
-		if int64(l.Source) == from {
-			return l
+	for _, def := range d.Defs {
+		f.named[draft.Key(def.Name)] = def
+		if !def.Hidden {
+			f.nodes[def] = len(f.Defs)
+			f.Defs = append(f.Defs, def)
 		}
 	}
-	return nil
+	for _, def := range d.Defs {
+		for _, name := range def.Outflows {
+			if def.Conveyor != nil {
+				f.belts[f.named[draft.Key(name)]] = def
+			}
+		}
+	}
+	f.Into = make([][]Link, len(f.Defs))
+	for target, def := range f.Defs {
+		f.target, f.seen = target, map[reading]bool{}
+		f.addInputs(def, Equation)
+	}
+	return f.Graph
 }
 
-// HasEdgeFromTo implements graph.Directed.
-func (g *Graph) HasEdgeFromTo(from, to int64) bool { return g.Edge(from, to) != nil }
+// finder adds the links into one target at a time.
+type finder struct {
+	*Graph
+	named map[string]*draft.Def // by key
+	nodes map[*draft.Def]int
+	belts map[*draft.Def]*draft.Def // by outflow, its conveyor
+	exits map[*draft.Def]bool
 
-// HasEdgeBetween implements graph.Graph.
-func (g *Graph) HasEdgeBetween(a, b int64) bool {
-	return g.HasEdgeFromTo(a, b) || g.HasEdgeFromTo(b, a)
+	target int
+	seen   map[reading]bool
+}
+
+type reading struct {
+	source *draft.Def
+	role   Role
+}
+
+// addInputs links what a definition reads. If it is hidden, via is how the target reads it.
+func (f *finder) addInputs(def *draft.Def, via Role) {
+	as := func(role Role) Role {
+		if def.Hidden {
+			return via
+		}
+		return role
+	}
+	for _, name := range def.Inflows {
+		f.add(f.named[draft.Key(name)], as(Inflow))
+	}
+	for _, name := range def.Outflows {
+		f.add(f.named[draft.Key(name)], as(Outflow))
+	}
+	f.addTree(def.Rate.Tree, as(Equation))
+	belt := f.belts[def]
+	f.add(belt, as(Belt))
+	switch {
+	case f.exits[def]:
+		for _, eq := range []draft.Equation{belt.Conveyor.Transit, belt.Conveyor.Capacity, belt.Conveyor.InflowLimit} {
+			f.addTree(eq.Tree, as(Belt))
+		}
+	case def.Kind == system.Stock:
+		f.addTree(def.Eq.Tree, as(Initial))
+	default:
+		f.addTree(def.Eq.Tree, as(Equation))
+	}
+	f.addTree(def.Initial.Tree, as(Initial))
+}
+
+// addTree links each name in an equation, and each graph that it calls.
+func (f *finder) addTree(n *expr.Node, role Role) {
+	if n == nil {
+		return
+	}
+	if n.Op == expr.Name || n.Op == expr.Call && function.Of(n) == nil {
+		key := draft.Key(n.Name)
+		source := f.named[key]
+		if source == nil && key == "SELF" {
+			source = f.Defs[f.target]
+		}
+		f.add(source, role)
+	}
+	for _, arg := range n.Args {
+		f.addTree(arg, role)
+	}
+}
+
+func (f *finder) add(source *draft.Def, role Role) {
+	if source == nil || f.seen[reading{source, role}] {
+		return
+	}
+	f.seen[reading{source, role}] = true
+	if source.Hidden {
+		f.addInputs(source, role)
+		return
+	}
+	f.Into[f.target] = append(f.Into[f.target], Link{f.nodes[source], f.target, role})
 }

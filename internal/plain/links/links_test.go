@@ -2,14 +2,10 @@ package links_test
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"gonum.org/v1/gonum/graph/topo"
 
-	"github.com/lifesheet/lifesheet/internal/modelfile/builtin"
 	"github.com/lifesheet/lifesheet/internal/modelfile/modeltest"
 	"github.com/lifesheet/lifesheet/internal/plain/links"
 )
@@ -37,11 +33,6 @@ func describe(g *links.Graph) (lines []string) {
 	for _, into := range g.Into {
 		for _, l := range into {
 			role := [...]string{"equation", "initial", "inflow", "outflow", "belt"}[l.Role]
-			for i, when := range []string{" now", " later", " start"} {
-				if l.When&(1<<i) != 0 {
-					role += when
-				}
-			}
 			lines = append(lines, fmt.Sprintf("%s > %s: %s", g.Defs[l.Source].Name, g.Defs[l.Target].Name, role))
 		}
 	}
@@ -50,13 +41,13 @@ func describe(g *links.Graph) (lines []string) {
 
 func TestLinksJoinTheAuthorsVariables(t *testing.T) {
 	want := []string{
-		"sowing > grain: inflow now", "loading > grain: outflow now", "goal > grain: initial start",
-		"loading > barge: inflow now", "landing > barge: outflow now",
-		"goal > sowing: equation now later", "grain > sowing: equation later", "trip > sowing: equation later",
-		"effect > loading: equation now", "grain > loading: equation now",
-		"barge > landing: belt later", "trip > landing: belt now",
-		"crop[1] > goal: equation now", "crop[2] > goal: equation now", // also through STDDEV's hidden mean
-		"record > record: equation later",
+		"sowing > grain: inflow", "loading > grain: outflow", "goal > grain: initial",
+		"loading > barge: inflow", "landing > barge: outflow",
+		"goal > sowing: equation", "grain > sowing: equation", "trip > sowing: equation",
+		"effect > loading: equation", "grain > loading: equation",
+		"barge > landing: belt", "trip > landing: belt",
+		"crop[1] > goal: equation", "crop[2] > goal: equation", // also through STDDEV's hidden mean
+		"record > record: equation",
 	}
 	if diff := cmp.Diff(want, describe(graphOf(t, mill))); diff != "" {
 		t.Error(diff)
@@ -79,31 +70,12 @@ r = SMOOTHI(a, 3, b) + INITIAL(c) ~~|
 s = TREND(a, 3, 0) ~~|
 INITIAL TIME = 0 ~~| FINAL TIME = 4 ~~| TIME STEP = 1 ~~| SAVEPER = 1 ~~|`
 	want := []string{
-		"a > p: equation later",
-		"a > q: equation now", "b > q: equation later", "c > q: equation",
-		"a > r: equation later", "b > r: equation start", "c > r: equation start",
-		"a > s: equation now later start",
+		"a > p: equation",
+		"a > q: equation", "b > q: equation", "c > q: equation",
+		"a > r: equation", "b > r: equation", "c > r: equation",
+		"a > s: equation",
 	}
 	if diff := cmp.Diff(want, describe(graphOf(t, text))); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestGonumFindsTheLoops(t *testing.T) {
-	text, _ := builtin.Text("predator-prey")
-	g := graphOf(t, text)
-	var got []string
-	for _, cycle := range topo.DirectedCyclesIn(g) {
-		var names []string
-		for _, node := range cycle[1:] {
-			names = append(names, g.Defs[node.ID()].Name)
-		}
-		slices.Sort(names)
-		got = append(got, strings.Join(names, ", "))
-	}
-	slices.Sort(got)
-	want := []string{"Hares, Lynx, lynx births, predation", "Hares, hare births", "Hares, predation", "Lynx, lynx births", "Lynx, lynx deaths"}
-	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
