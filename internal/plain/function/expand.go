@@ -65,7 +65,6 @@ type file struct {
 	macros map[string]*draft.Macro
 	terms  map[*draft.Macro]int
 	shapes map[shape]*draft.Macro
-	acts   map[*draft.Macro][]When
 }
 
 type shape struct {
@@ -79,7 +78,7 @@ func NewScope(d *draft.Draft, clock draft.Clock) Scope {
 		Names: map[string]*expr.Node{},
 		file: &file{
 			Draft: d, clock: clock, macros: byKey(d.Macros),
-			terms: map[*draft.Macro]int{}, shapes: map[shape]*draft.Macro{}, acts: map[*draft.Macro][]When{},
+			terms: map[*draft.Macro]int{}, shapes: map[shape]*draft.Macro{},
 		},
 	}
 }

@@ -52,8 +52,6 @@ type Function struct {
 	// Elsewhere says that its first argument stands for a graph, or for a value
 	// at another time.
 	Elsewhere bool
-	// acts says when its first arguments act, where that does not follow from is.
-	acts []When
 	// Draws marks a random function.
 	Draws bool
 

@@ -53,20 +53,20 @@ const (
 
 var primitives = []*Function{
 	{in: every, call: "LOOKUP(graph, x)", Elsewhere: true, graph: draft.Continuous},
-	{in: own, call: "INIT(x)", Units: "u -> u", Elsewhere: true, acts: []When{AtStart}},
+	{in: own, call: "INIT(x)", Units: "u -> u", Elsewhere: true},
 	{in: vensim, call: "SAVEPER()", Units: "-> t"},
-	{call: "EARLIER(x, steps, otherwise)", Elsewhere: true, acts: []When{Later},
+	{call: "EARLIER(x, steps, otherwise)", Elsewhere: true,
 		inXMILE: "IF STEP(1, STARTTIME + MAX(1, steps) * DT) > 0 THEN DELAY(x, MAX(1, steps) * DT, 0) ELSE otherwise"},
 	{call: "HELD(x)"},
 	{call: "NAMED(x)", inXMILE: "x"},
 	{call: "DRAW()", inXMILE: "RANDOM(0, 1)"},
-	{call: "PIPELINE(x, steps, initial)", acts: []When{Later}, inXMILE: "DELAY(x, steps * DT, initial)"},
-	{call: "SMOOTH_CHAIN(x, duration, order, initial, isHeld = 0)", acts: []When{Later, Later, AtStart, AtStart},
+	{call: "PIPELINE(x, steps, initial)", inXMILE: "DELAY(x, steps * DT, initial)"},
+	{call: "SMOOTH_CHAIN(x, duration, order, initial, isHeld = 0)",
 		inXMILE: "IF isHeld THEN HELD(SMTHN(x, duration, order, initial)) ELSE SMTHN(x, duration, order, initial)"},
-	{call: "DELAY_CHAIN(x, duration, order, initial, isHeld = 0)", acts: []When{Later, Now, AtStart, AtStart},
+	{call: "DELAY_CHAIN(x, duration, order, initial, isHeld = 0)",
 		inXMILE: "IF isHeld THEN HELD(DELAYN(x, duration, order, initial)) ELSE DELAYN(x, duration, order, initial)"},
-	{call: "STAGES(order, duration)", acts: []When{AtStart, AtStart}},
-	{call: "STEADY(x)", acts: []When{AtStart}},
+	{call: "STAGES(order, duration)"},
+	{call: "STEADY(x)"},
 	{call: "UNCHANGING(x)", inXMILE: "x"},
 	{call: "UNSIGNED(x)"},
 	{call: "IS_EULER()"},
@@ -238,7 +238,7 @@ var stellas = []*Function{
 	{in: xmile, call: "ENDVAL(x, initial = x)", Units: "u, u -> u", is: "INIT(initial)"},
 
 	// These cover the steps so far, this one too, or those from first to last.
-	{in: xmile, call: "RUNCUM(x, first = -1E300, last = 1E300)", Units: "u, t, t -> u*t", acts: []When{Now | Later},
+	{in: xmile, call: "RUNCUM(x, first = -1E300, last = 1E300)", Units: "u, t, t -> u*t",
 		is: `(IF last = 1E300 THEN total ELSE HISTORY(total, MIN(last, HELD(TIME))))
 			- (IF first = -1E300 THEN 0 ELSE HISTORY(total, MIN(first - DT, last, HELD(TIME))))`,
 		locals: []local{{name: "total", eq: "PREVIOUS(SELF, 0) + DT * HELD(x)"}}},
@@ -248,7 +248,7 @@ var stellas = []*Function{
 		is: "most", locals: []local{{name: "most", eq: "MAX(HELD(x), PREVIOUS(SELF, x))"}}},
 	{in: xmile, call: "RUNMIN(x, first = 0, last = 0)", Units: "u -> u", rewrite: refuseWindow, is: "-RUNMAX(-x)"},
 
-	{in: xmile, call: "HISTORY(x, at)", Units: "u, t -> u", Elsewhere: true, acts: []When{Later}, rewrite: historyAgo,
+	{in: xmile, call: "HISTORY(x, at)", Units: "u, t -> u", Elsewhere: true, rewrite: historyAgo,
 		is: "HISTORY_STEPS(x, ROUND((HELD(TIME) - at) / DT))"},
 	{call: "HISTORY_STEPS(x, steps)", is: "IF steps < 0 THEN 0 ELSE IF steps = 0 THEN x ELSE EARLIER(x, steps, 0)"},
 	{call: "HISTORY_AGO(x, ago)", is: "PIPELINE(x, ROUND(ago / DT), 0)"},
@@ -342,7 +342,7 @@ var vensims = []*Function{
 	{in: vensim, call: "DELAY_N(input, duration, initial, order)", Units: "u, t, u -> u",
 		is: `IF STEADY(duration) THEN DELAY_CHAIN(input, duration, STAGES(order, duration), initial, 1)
 		ELSE LAGGING_DELAY(HELD(input), HELD(duration), initial, STAGES(order + 0, duration))`},
-	{call: "LAGGING_DELAY(input, duration, initial, order)", acts: []When{Later, Later, AtStart, AtStart}, shaped: laggingDelay},
+	{call: "LAGGING_DELAY(input, duration, initial, order)", shaped: laggingDelay},
 	{in: vensim, call: "DELAY_FIXED(input, duration, initial)", Units: "u, t, u -> u", ours: "DELAY", Elsewhere: true,
 		is: "DELAY(input, INIT(MAX(DT, duration)), initial)"},
 	{in: vensim, call: "DELAY_INFORMATION(input, duration, initial)", Units: "u, t, u -> u", Elsewhere: true,
