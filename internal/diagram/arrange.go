@@ -142,7 +142,7 @@ func (d *Diagram) addGhosts(p *placer) bool {
 func (d *Diagram) addGhost(of *Symbol) *Symbol {
 	return d.Add(Symbol{
 		Kind: of.Kind, Name: of.Name, Slot: of.Slot, Ghost: true, Element: of.Element, Graph: of.Graph, Short: of.Short,
-		OfCell: of.OfCell, label: of.label,
+		Conveyor: of.Conveyor, OfCell: of.OfCell, label: of.label,
 	})
 }
 

@@ -79,9 +79,10 @@ type Symbol struct {
 	// symbol shows that element's value, and its label says so.
 	Element string
 
-	Graph  bool // its value is read off a graphical function
-	Short  bool // its value is a small whole number, and needs little room
-	Signed bool // a value above 0 is shown with its plus
+	Conveyor bool // a stock whose contents leave after a transit time
+	Graph    bool // its value is read off a graphical function
+	Short    bool // its value is a small whole number, and needs little room
+	Signed   bool // a value above 0 is shown with its plus
 
 	// OfCell marks a symbol whose label ends with the name of a board's cell:
 	// the one at Offset from the picked cell. A stock of the picked cell also

@@ -50,6 +50,7 @@ func linked(m *plain.Model, g *links.Graph) *Diagram {
 		}
 		s := symbolOf(v)
 		s.Graph, s.Short = def.Graph != nil, false
+		s.Conveyor = def.Conveyor != nil
 		if def.Array != "" {
 			s.Name, s.Element = def.Array, strings.TrimPrefix(v.Name, def.Array)
 		}

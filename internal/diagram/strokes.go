@@ -90,6 +90,9 @@ func (s *Symbol) Strokes() []Stroke {
 	case s.Kind == Table:
 		sketch(s.At, 1, Point{-11, -11}, Point{-11, 10}, Point{12, 10})
 		sketch(s.At.Add(Point{1, -1}), 1, Point{-9, 7}, Point{-3, 5}, Point{3, -5}, Point{9, -7})
+	case s.Conveyor:
+		sketch(s.At, 1, slats(s.Size, -1)...)
+		sketch(s.At, 1, slats(s.Size, 1)...)
 	case s.Graph:
 		sketch(s.At.Add(Point{0, 13}), 1, rising...)
 	case s.Kind == Module:
@@ -117,6 +120,16 @@ func (s *Symbol) Strokes() []Stroke {
 		strokes = append(strokes, cloud)
 	}
 	return strokes
+}
+
+// slats gives a comb along a conveyor's top for side -1, or its bottom for 1.
+// Its teeth stop short of the value. The points are counted from the center.
+func slats(size Point, side float64) (comb []Point) {
+	for i := -2.0; i <= 2; i++ {
+		edge := Point{i * size.X / 6, side * size.Y / 2}
+		comb = append(comb, edge, Point{edge.X, side * Grid / 2}, edge)
+	}
+	return comb
 }
 
 // valveHandle gives where the handle stands on the valve, and its stem. On an

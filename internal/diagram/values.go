@@ -98,6 +98,7 @@ func (d *Diagram) Key() string {
 	}
 	add("A box is a stock.", func(s *Symbol) bool { return s.Kind == Stock && !s.OfCell })
 	add("A box is a stock, with its value now and next.", (*Symbol).ShowsNext)
+	add("A box with slats is a conveyor, whose contents leave after a transit time.", func(s *Symbol) bool { return s.Conveyor })
 	add("A pipe is a flow.", func(s *Symbol) bool { return s.Pipe != nil && !s.TwoWay })
 	add("A pipe with two heads is a bi-flow, and the dark head is its negative way.", func(s *Symbol) bool { return s.Pipe != nil && s.TwoWay })
 	add("A gold ring is a constant.", func(s *Symbol) bool { return s.Kind == Constant })

@@ -130,10 +130,11 @@ func viewSymbols(view draft.View, whole *Diagram, named map[string]*Symbol) *Dia
 			arrow.bend = int(max(1-mostBend, min(mostBend-1, math.Round(aside*32/3))))
 		}
 	}
-	if len(view.Arrows) > 0 {
-		return d
-	}
-	for _, to := range d.Symbols { // some programs save no arrows
+	// Some programs save no arrows, and Stella may save none into a conveyor.
+	for _, to := range d.Symbols {
+		if len(view.Arrows) > 0 && !to.Conveyor {
+			continue
+		}
 		for _, a := range whole.Arrows {
 			if a.To != to.origin || to.Ghost || a.Initial {
 				continue

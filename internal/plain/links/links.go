@@ -19,7 +19,7 @@ const (
 	Initial              // the equation for the target's initial value does
 	Inflow               // the source fills the target, a stock
 	Outflow              // the source drains it
-	Belt                 // the target is an outflow of a conveyor, which the source is or sets
+	Belt                 // the source is the conveyor that the target leaves, or sets the conveyor that the target is
 )
 
 // Link is an edge. Its ends are indexes of Graph.Defs.
@@ -97,13 +97,14 @@ func (f *finder) addInputs(def *draft.Def, via Role) {
 		f.add(f.named[draft.Key(name)], as(Outflow))
 	}
 	f.addTree(def.Rate.Tree, as(Equation))
-	belt := f.belts[def]
-	f.add(belt, as(Belt))
-	switch {
-	case f.exits[def]:
-		for _, eq := range []draft.Equation{belt.Conveyor.Transit, belt.Conveyor.Capacity, belt.Conveyor.InflowLimit} {
+	f.add(f.belts[def], as(Belt))
+	if belt := def.Conveyor; belt != nil {
+		for _, eq := range []draft.Equation{belt.Transit, belt.Capacity, belt.InflowLimit} {
 			f.addTree(eq.Tree, as(Belt))
 		}
+	}
+	switch {
+	case f.exits[def]: // its equation is not used
 	case def.Kind == system.Stock:
 		f.addTree(def.Eq.Tree, as(Initial))
 	default:

@@ -42,10 +42,10 @@ func describe(g *links.Graph) (lines []string) {
 func TestLinksJoinTheAuthorsVariables(t *testing.T) {
 	want := []string{
 		"sowing > grain: inflow", "loading > grain: outflow", "goal > grain: initial",
-		"loading > barge: inflow", "landing > barge: outflow",
+		"loading > barge: inflow", "landing > barge: outflow", "trip > barge: belt",
 		"goal > sowing: equation", "grain > sowing: equation", "trip > sowing: equation",
 		"effect > loading: equation", "grain > loading: equation",
-		"barge > landing: belt", "trip > landing: belt",
+		"barge > landing: belt",
 		"crop[1] > goal: equation", "crop[2] > goal: equation", // also through STDDEV's hidden mean
 		"record > record: equation",
 	}
