@@ -6,8 +6,9 @@ package diagram
 type budget struct{ left int }
 
 const (
-	layoutWork  = 160_000_000 // for a picture with all its retries; under a second
-	outlineWork = 40_000_000  // for the simpler picture that may replace it
+	layoutWork  = 160_000_000    // for a picture with all its retries; under a second
+	viewsWork   = 3 * layoutWork // for all of an author's views
+	outlineWork = 40_000_000     // for the simpler picture that may replace it
 )
 
 func (b *budget) spend(work int) { b.left -= work }

@@ -25,12 +25,13 @@ type Diagram struct {
 	Symbols []*Symbol
 	Arrows  []*Arrow
 	Markers []draft.Marker
+	// Views stand one below another. There are none unless the author drew several.
+	Views []View
 	// MarkersFound says that they are a run's, and not the author's.
 	MarkersFound bool
 	Size         Point
 	// Note says what the picture leaves out. It is empty if the model is whole.
 	Note   string
-	corner Point                 // of one view among several
 	byEnds map[[2]*Symbol]*Arrow // as they were connected
 	whole  *Diagram              // the model's symbols before any layout
 	work   *budget               // shared by all the tries at one picture
@@ -41,8 +42,7 @@ type Diagram struct {
 // Kind says how a symbol is drawn.
 type Kind uint8
 
-// The kinds. A Table is a graphical function or a board model's table, and a
-// Heading is a label alone, over one of several views.
+// The kinds. A Table is a graphical function or a board model's table.
 const (
 	Stock Kind = iota
 	Flow
@@ -50,7 +50,6 @@ const (
 	Constant
 	Table
 	Module
-	Heading
 )
 
 // KindOf gives the symbol for a kind of variable.

@@ -312,10 +312,6 @@ func TestAuthorsLayoutIsKept(t *testing.T) {
 	if list, _ := faults(d); len(list) > 0 || !strings.Contains(d.Note, "leaves out 1 ") {
 		t.Errorf("note %q, faults %q", d.Note, list)
 	}
-	written.Views = slices.Repeat(written.Views, 60)
-	if d := OfPlain(build(t, written)); !strings.Contains(d.Note, "of its 60 views") || !d.fits(1) {
-		t.Errorf("60 views: size %v, note %q", d.Size, d.Note)
-	}
 }
 
 // Files come with every symbol in one place, pipes of no length, and numbers of any size.

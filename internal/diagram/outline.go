@@ -22,10 +22,10 @@ func fitted(work *budget, build func() *Diagram) *Diagram {
 	return outline(build(), "one picture", work.left < layoutWork/2)
 }
 
-// ForPrint gives the diagram itself if it is readable on one page. If not, it
-// gives the model's stocks and flows.
+// ForPrint gives the diagram itself if it is readable on one page, or has a
+// page for each view. If not, it gives the model's stocks and flows.
 func (d *Diagram) ForPrint() *Diagram {
-	if d.whole == nil || d.fits(1) {
+	if d.whole == nil || d.Views != nil || d.fits(1) {
 		return d
 	}
 	return outline(d.whole, "one printed page", false)

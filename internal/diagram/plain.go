@@ -19,11 +19,12 @@ import (
 func OfPlain(m *plain.Model) *Diagram {
 	g := links.New(m.Scalars)
 	whole := linked(m, g)
-	work := &budget{layoutWork}
+	work := &budget{viewsWork}
 	d := fromViews(m.Draft.Views, whole, work)
 	if d != nil {
 		d.whole = whole
 	} else {
+		work.left = min(work.left, layoutWork)
 		d = fitted(work, func() *Diagram { return linked(m, g) })
 	}
 	d.keepMarks(m.Draft.Views, func(marker draft.Marker) { d.addMarker(marker, 4*Grid) })

@@ -52,9 +52,6 @@ func oval(center, size Point, bulge float64) Stroke {
 
 // Strokes draws the symbol, its outline first.
 func (s *Symbol) Strokes() []Stroke {
-	if s.Kind == Heading {
-		return nil
-	}
 	color, width := palette.Navy, 1.6
 	switch {
 	case s.Kind == Constant || s.Kind == Table:
@@ -223,7 +220,7 @@ func (s *Symbol) LabelInk() Ink {
 	return Ink{palette.Ink, false}
 }
 
-func (s *Symbol) isBold() bool { return !s.Ghost && (s.Kind == Stock || s.Kind >= Module) }
+func (s *Symbol) isBold() bool { return !s.Ghost && (s.Kind == Stock || s.Kind == Module) }
 
 // ValueInk gives the look of the symbol's value, unless that is 0, which is muted.
 func (s *Symbol) ValueInk() Ink {

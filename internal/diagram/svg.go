@@ -16,7 +16,7 @@ const leastWidth = 36 * Grid
 // SVG draws the diagram with its values, under its title and over its caption
 // and key. It has no script, style or link, so it can stand inside any page.
 // Each symbol is a group whose data-variable is its Name, and whose data-cell
-// is its cell if it has one.
+// is its cell if it has one. A view's heading is one whose data-view is a viewBox for that view.
 func (d *Diagram) SVG(v Values) string {
 	const margin = Grid
 	const top = 3 * Grid
@@ -61,6 +61,12 @@ func (w *svg) open(size Point, title string) {
 }
 
 func (w *svg) drawing(d *Diagram, v Values) {
+	for _, view := range d.Views {
+		fmt.Fprintf(w, `<g data-view="0 %g %g %g" font-size="18">`+"\n", view.Top, view.Size.X, view.Size.Y)
+		w.text(view.NameAt().Sub(Point{Grid / 2, 0}), "start", ViewInk, view.Name)
+		w.strokes(d.Rule(view), "none")
+		w.WriteString("</g>\n")
+	}
 	w.strokes(d.glow(v.Lit), "none")
 	for _, a := range d.Arrows {
 		w.strokes(a.Strokes(), "none")
@@ -75,18 +81,14 @@ func (w *svg) drawing(d *Diagram, v Values) {
 }
 
 func (w *svg) symbol(s *Symbol, v Value) {
-	w.WriteString("<g")
-	if s.Kind != Heading {
-		w.WriteString(` data-variable="` + Escape(s.Name) + `"`)
-	}
+	w.WriteString(`<g data-variable="` + Escape(s.Name) + `"`)
 	if s.OfCell && v.Cell != Outside {
 		w.WriteString(` data-cell="` + v.Cell + `"`)
 	}
 	w.WriteString(">\n")
-	if strokes := s.Strokes(); strokes != nil {
-		w.strokes(strokes[:1], "#"+palette.Paper) // filled, so that a click inside it counts
-		w.strokes(strokes[1:], "none")
-	}
+	strokes := s.Strokes()
+	w.strokes(strokes[:1], "#"+palette.Paper) // filled, so that a click inside it counts
+	w.strokes(strokes[1:], "none")
 	if text, ink := s.Text(v), s.ValueInk(); text == "0" {
 		w.text(s.At, "middle", Ink{palette.Muted, true}, text)
 	} else if text != "" {

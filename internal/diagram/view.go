@@ -75,7 +75,7 @@ func viewSymbols(view draft.View, whole *Diagram, named map[string]*Symbol) *Dia
 		}
 		s := *of
 		s.Ghost, s.At, s.From, s.To, s.Pipe, s.anchor = item.Ghost, authorPoint(item.At), nil, nil, nil, nil
-		if module, ok := strings.CutPrefix(s.Name, view.Name+"."); ok && !item.Ghost {
+		if module, ok := strings.CutPrefix(s.Name, view.Name+"."); ok {
 			s.label, s.width = wrapName(module+s.Element), 0
 		}
 		if s.Kind != Stock && s.Kind != Module && len(item.Pipe) > 1 && !item.Ghost {

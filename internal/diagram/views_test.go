@@ -25,3 +25,41 @@ func TestConveyorHasSlatsAndAnArrowFromItsTransitTime(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryViewIsDrawnUnderItsName(t *testing.T) {
+	written := parse(t, bathtub).Plain
+	written.Views = slices.Repeat([]draft.View{roomyView()}, 12)
+	written.Views[1].Name = "Pipes & taps"
+	d := OfPlain(build(t, written))
+	if list, _ := faults(d); len(d.Views) != 12 || len(d.Symbols) != 12*4 || d.Note != "" || len(list) > 0 {
+		t.Fatalf("%d views, %d symbols, note %q, faults %q", len(d.Views), len(d.Symbols), d.Note, list)
+	}
+	for i, s := range d.Symbols {
+		view := d.Views[i/4]
+		if label := s.labelBox(); label.min.Y < view.NameAt().Y+Grid || label.max.Y > view.Top+view.Size.Y {
+			t.Errorf("%s lies outside %s", s.Name, view.Name)
+		}
+	}
+	for _, name := range []string{">Main view<", ">Pipes &amp; taps<", ">View 12<"} {
+		if !strings.Contains(d.Picture(blank(d)), name) {
+			t.Errorf("the picture lacks %s", name)
+		}
+	}
+	if d.ForPrint() != d {
+		t.Error("views that each fit a page should print")
+	}
+}
+
+func TestViewsThatAreLeftOutAreNamed(t *testing.T) {
+	huge := draft.View{Name: "Huge", Items: slices.Repeat(roomyView().Items, mostViewSymbols)}
+	for want, views := range map[string][]draft.View{
+		"1 of its 3 views: Huge.":                    {roomyView(), huge, roomyView()},
+		"2 of its 152 views: View 151 and View 152.": slices.Repeat([]draft.View{roomyView()}, 152),
+	} {
+		written := parse(t, bathtub).Plain
+		written.Views = views
+		if d := OfPlain(build(t, written)); !strings.HasSuffix(d.Note, want) {
+			t.Errorf("the note is %q, want it to end in %q", d.Note, want)
+		}
+	}
+}

@@ -27,6 +27,7 @@ const (
 	pointsPerPixel = 0.75
 	square         = diagram.Grid * pointsPerPixel
 	textSize       = 12
+	headingSize    = 14
 	leastColumns   = 48
 )
 
@@ -50,6 +51,7 @@ type sheet struct {
 	Source
 	columns int // that the pictures and the texts may take
 	filled  map[xlsx.Ref]bool
+	breaks  []int    // the rows at which the views start, but for the first
 	working xlsx.Ref // the first cell of the last row of workings in use
 }
 
@@ -72,8 +74,23 @@ func Write(to *xlsx.Sheet, d *diagram.Diagram, from Source) error {
 	}
 	s.Highlight(xlsx.Ref{Row: 1, Col: 1}.Span(last, s.columns), xlsx.Highlight{When: `A1="0"`, Color: palette.Muted})
 	area := xlsx.Ref{Row: top, Col: 1}.To(xlsx.Ref{Row: last, Col: columnsOf(printed)})
-	s.Print(xlsx.Page{Landscape: area.Cols >= area.Rows, Centered: true, OnePage: true, Area: area})
+	s.Print(s.page(area))
 	return err
+}
+
+// page prints each view on a page of its own.
+func (s *sheet) page(area xlsx.Range) xlsx.Page {
+	start, rows := area.At.Row, 0 // of the tallest page
+	for _, next := range append(s.breaks, area.Last().Row+1) {
+		rows = max(rows, next-start)
+		start = next
+	}
+	page := xlsx.Page{Landscape: area.Cols >= rows, Centered: true, OnePage: true, Area: area, RowBreaks: s.breaks}
+	if s.breaks != nil { // a sheet that is fitted to the page may lose its breaks
+		rows++ // the title's row is twice as tall
+		page.Scale = xlsx.ScaleToFit(square*float64(max(area.Cols, rows)), square*float64(min(area.Cols, rows)))
+	}
+	return page
 }
 
 func columnsOf(d *diagram.Diagram) int { return max(int(d.Size.X/diagram.Grid)+2, leastColumns) }
@@ -91,6 +108,15 @@ func (s *sheet) picture(d *diagram.Diagram, top int, hint string) (int, error) {
 	// The diagram's corner is the center of this cell.
 	corner := xlsx.Ref{Row: top + 2, Col: (columnsOf(d)-int(d.Size.X/diagram.Grid))/2 + 1}
 	cell := func(p diagram.Point) xlsx.Ref { return corner.Add(int(p.Y/diagram.Grid), int(p.X/diagram.Grid)) }
+	for i, view := range d.Views {
+		heading := style(diagram.ViewInk, 1)
+		heading.Size = headingSize
+		s.put(cell(view.NameAt()), heading, parts.Words(view.Name))
+		s.draw(corner, view.Name, d.Rule(view))
+		if i > 0 {
+			s.breaks = append(s.breaks, cell(view.NameAt()).Row-1)
+		}
+	}
 	for _, a := range d.Arrows {
 		s.draw(corner, "Arrow to "+a.To.Name, a.Strokes())
 	}

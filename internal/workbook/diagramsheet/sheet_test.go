@@ -3,6 +3,8 @@ package diagramsheet_test
 import (
 	"bytes"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,11 +28,16 @@ func sample(t *testing.T) []byte {
 		text += name + " = " + number + "\n"
 		view.Items = append(view.Items, draft.Item{Name: name, At: draft.Point{X: float64(150 * i), Y: 100}})
 	}
+	return workbook(t, text, view)
+}
+
+func workbook(t *testing.T, text string, views ...draft.View) []byte {
+	t.Helper()
 	file, err := toml.Parse("sample.toml", text, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	file.Plain.Views = []draft.View{view}
+	file.Plain.Views = views
 	m, err := plain.Build(file.Plain)
 	if err != nil {
 		t.Fatal(err)
@@ -64,4 +71,29 @@ func TestEnginesAgreeWithTheCachedTexts(t *testing.T) {
 		})
 	}
 	t.Run("validator", func(t *testing.T) { testkit.Validate(t, book) })
+}
+
+func TestEachViewPrintsOnAPageOfItsOwn(t *testing.T) {
+	t.Parallel()
+	text := "format = 2\nname = 'sample'\ntime = { start = 0, stop = 4, dt = 1 }\n[stocks]\n"
+	var views []draft.View
+	for i, count := range []int{1, 14, 2, 3} {
+		view := draft.View{Name: fmt.Sprint("Sector", i)}
+		for j := range count {
+			name := fmt.Sprintf("stock%d_%d", i, j)
+			text += name + " = 1\n"
+			view.Items = append(view.Items, draft.Item{Name: name, At: draft.Point{X: float64(120 * j), Y: float64(80 * j)}})
+		}
+		views = append(views, view)
+	}
+	isOther := func(page string) bool { return !regexp.MustCompile(`Diagram +page`).MatchString(page) }
+	pages := slices.DeleteFunc(testkit.Pages(t, workbook(t, text, views...)), isOther)
+	if len(pages) != len(views) {
+		t.Fatalf("%d views print as %q", len(views), pages)
+	}
+	for i, view := range views {
+		if last := view.Items[len(view.Items)-1]; !strings.Contains(pages[i], view.Name) || !strings.Contains(pages[i], last.Name) {
+			t.Errorf("page %d lacks %s or %s:\n%s", i+1, view.Name, last.Name, pages[i])
+		}
+	}
 }
