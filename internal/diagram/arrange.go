@@ -38,9 +38,10 @@ func (d *Diagram) arrange(work *budget) bool {
 			p.pinned = pinned
 			p.improve(warm)
 		}
-		if p.clashes() == 0 {
+		if p.clashes()+p.strays() == 0 {
 			break
-		} else if room == tries-1 {
+		}
+		if room == tries-1 && p.clashes() > 0 {
 			d.shelve(work)
 		}
 	}

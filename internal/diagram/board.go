@@ -134,8 +134,8 @@ func (d *Diagram) AddNeighbor(reader *Symbol, ghost Symbol) *Symbol {
 	if reader.Kind == Flow {
 		return s
 	}
-	// The reader's label has to fit between two of the arrows.
-	across := Grid * math.Ceil(max(7*Grid, reader.labelWidth()+reader.Size.X/2+2*Grid+s.Size.X/2, s.labelWidth()+Grid)/Grid)
+	// The reader's label has to fit between two of the arrows, and nearer to it than to a neighbor.
+	across := Grid * math.Ceil(max(7*Grid, reader.labelWidth()+reader.Size.X/2+3.5*Grid+s.Size.X/2, s.labelWidth()+Grid)/Grid)
 	sign := func(n int) float64 { return float64(max(-1, min(1, n))) }
 	s.At, s.anchor = reader.At.Add(Point{sign(s.Offset.Cols) * across, sign(s.Offset.Rows) * tier}), reader
 	if reader.Side = (Side{3, 1}); s.Offset.Rows < 0 || s.Offset.Rows == 0 && s.Offset.Cols < 0 {

@@ -45,13 +45,14 @@ func (p *placer) nodeCost(n *node, counted []*link) int {
 	} else { // this gathers the pieces that no arrow joins, into the shape of a page
 		total += int(away.X*away.X+5*away.Y*away.Y) / 12_000
 	}
-	near := n.extent.grow(2 * Grid)
+	near := n.extent.grow(3 * Grid)
 	for _, other := range p.nodes {
 		if other == n || other.changing || !near.overlaps(other.extent) {
 			continue
 		}
 		p.work.spend(3 * len(n.room) * len(other.room))
 		total += clashCost * clashes(n.room, other.room, 0)
+		total += strayCost * strays(n.Symbol, other.Symbol)
 		if other.group[0] == n.group[0] {
 			total += sideCost * (clashes(n.room[1:2], other.room, margin) + clashes(other.room[1:2], n.room, margin))
 			continue
@@ -200,6 +201,17 @@ func (p *placer) clashes() int {
 			if p.authored && n.anchor != nil && other.anchor != nil { // the author may have led a pipe under a symbol
 				total -= underPipes(n.room, other.room) + underPipes(other.room, n.room)
 			}
+		}
+	}
+	return total
+}
+
+// strays counts the labels that could be taken for another symbol's.
+func (p *placer) strays() int {
+	total := 0
+	for i, n := range p.nodes {
+		for _, other := range p.nodes[:i] {
+			total += strays(n.Symbol, other.Symbol)
 		}
 	}
 	return total

@@ -91,6 +91,30 @@ func (s *Symbol) labelBox() box {
 	return around(center, Point{width, float64(len(s.label)*Grid) - 2})
 }
 
+// gap gives the distance from a box to the symbol. It takes a ring for a box with half circles at its ends.
+func (s *Symbol) gap(b box) float64 {
+	radius := 0.0
+	if s.isRound() {
+		radius = s.Size.Y / 2
+	}
+	core := s.body().grow(-radius)
+	near := b.nearest(s.At)
+	return core.nearest(near).Sub(near).length() - radius
+}
+
+// strays counts which of two symbols have a label that is not clearly nearer to its own
+// symbol than to the other. The odder its side, the nearer it has to be.
+func strays(a, b *Symbol) (count int) {
+	for _, pair := range [][2]*Symbol{{a, b}, {b, a}} {
+		label := pair[0].labelBox()
+		margin := 4 * float64(pair[0].Side.oddness())
+		if pair[1].gap(label) < pair[0].gap(label)+margin {
+			count++
+		}
+	}
+	return count
+}
+
 func (s *Symbol) labelWidth() float64 {
 	if s.width > 0 {
 		return s.width

@@ -3,6 +3,7 @@ package diagram
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -108,7 +109,25 @@ func randomModel(seed uint64, stocks int) string {
 	return text
 }
 
-// faults lists all that overlaps a label or a symbol, and counts the pairs of arrows that cross.
+// distance measures from a box to the nearest point of a symbol's outline as it is drawn.
+func distance(b box, s *Symbol) float64 {
+	if !b.grow(5 * Grid).overlaps(s.body()) {
+		return math.Inf(1)
+	}
+	outline := s.Strokes()[0]
+	least, from := math.Inf(1), outline.Start
+	for _, step := range append(outline.Steps, Step{To: outline.Start}) {
+		for i := range 16 {
+			p := from.Add(step.To.Sub(from).times(float64(i) / 16))
+			least = min(least, b.nearest(p).Sub(p).length())
+		}
+		from = step.To
+	}
+	return least
+}
+
+// faults lists all that overlaps a label or a symbol, and each label that is not
+// nearest to its own symbol. It counts the pairs of arrows that cross.
 func faults(d *Diagram) (list []string, crossings int) {
 	for i, s := range d.Symbols {
 		parts := s.parts(nil)
@@ -118,6 +137,11 @@ func faults(d *Diagram) (list []string, crossings int) {
 		for _, other := range d.Symbols[:i] {
 			if clashes(parts, other.parts(nil), 0) > 0 {
 				list = append(list, s.Name+" overlaps "+other.Name)
+			}
+		}
+		for _, other := range d.Symbols {
+			if other != s && distance(s.labelBox(), other) <= distance(s.labelBox(), s) {
+				list = append(list, "the label of "+s.Name+" is as near to "+other.Name)
 			}
 		}
 		for _, p := range parts {

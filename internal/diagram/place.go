@@ -52,10 +52,11 @@ const (
 	hot, warm, cool = 600, 150, 60
 
 	clashCost    = 6000 // two things overlap
+	strayCost    = 3000 // a label could be taken for another symbol's
 	crossingCost = 700  // two arrows cross
 	throughCost  = 750  // an arrow runs through a symbol or a label
 	pipeCost     = 130  // an arrow crosses a pipe
-	compassCost  = 150  // a cell to the east is drawn to the west, or the like
+	compassCost  = 400  // a cell to the east is drawn to the west, or the like
 	bendCost     = 14
 	sideCost     = 30
 )

@@ -29,7 +29,8 @@ func fromView(view draft.View, whole *Diagram, named map[string]*Symbol, work *b
 		if scale < 3 && p.clashes() > len(d.Symbols)/2 {
 			continue
 		}
-		if p.improve(cool); p.clashes() == 0 && (p.isNearHome() || scale == 3) {
+		p.improve(warm)
+		if p.clashes() == 0 && (p.isNearHome() && p.strays() == 0 || scale == 3) {
 			d.closeGaps()
 			d.route()
 			if work.isSpent() {

@@ -63,3 +63,17 @@ func TestViewsThatAreLeftOutAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelsInAColumnStayWithTheirSymbols(t *testing.T) {
+	text := "format = 2\nname = 'x'\ntime = { start = 0, stop = 1, dt = 1 }\n"
+	var view draft.View
+	for i, name := range strings.Fields("Ra Ru Rv Rw") {
+		text += "constants." + name + " = 1\n"
+		view.Items = append(view.Items, draft.Item{Name: name, At: draft.Point{Y: float64(80 * i)}})
+	}
+	written := parse(t, text).Plain
+	written.Views = []draft.View{view}
+	if list, _ := faults(OfPlain(build(t, written))); len(list) > 0 {
+		t.Error(list)
+	}
+}
