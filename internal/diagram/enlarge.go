@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// piece is a stock, a valve, a cloud or a pipe's corner, in the author's pixels.
+// piece is a stock, a module, a valve, a cloud or a point of a pipe, in the author's pixels.
 type piece struct {
 	at, size Point
 }
@@ -18,7 +18,7 @@ type piece struct {
 func (d *Diagram) enlarge(scale float64) {
 	var pieces []piece
 	for _, s := range d.Symbols {
-		if s.Kind == Stock && !s.Ghost {
+		if s.Kind == Stock && !s.Ghost || s.Kind == Module {
 			s.anchor = s
 		}
 		if s.Pipe == nil {
@@ -44,6 +44,9 @@ func (d *Diagram) enlarge(scale float64) {
 	for _, s := range d.Symbols {
 		if s.anchor != nil {
 			pieces = append(pieces, piece{s.At, s.Size})
+		}
+		if s.Pipe != nil {
+			pieces = append(pieces, d.pipesBeside(s)...)
 		}
 	}
 	x := stretch(pieces, scale, func(p Point) Point { return p })
@@ -76,6 +79,18 @@ func (d *Diagram) enlarge(scale float64) {
 			}
 		}
 	}
+}
+
+// pipesBeside gives the places where other flows' pipes pass close to a valve.
+func (d *Diagram) pipesBeside(valve *Symbol) (pieces []piece) {
+	for _, s := range d.Symbols {
+		for i := 1; i < len(s.Pipe) && s != valve; i++ {
+			if p := bounds(s.Pipe[i-1], s.Pipe[i]).nearest(valve.At); valve.body().contains(p) {
+				pieces = append(pieces, piece{at: p})
+			}
+		}
+	}
+	return pieces
 }
 
 // pipeEnd gives the pipe's source for side 0 and its end for side 1, with the point next to it.

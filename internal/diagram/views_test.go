@@ -77,3 +77,28 @@ func TestLabelsInAColumnStayWithTheirSymbols(t *testing.T) {
 		t.Error(list)
 	}
 }
+
+func TestAValveKeepsClearOfAnotherPipe(t *testing.T) {
+	written := parse(t, strings.Replace(bathtub, "flows = {", "flows = { leak = { from = 'water', equation = '1' },", 1)).Plain
+	flow := func(name string, y, length float64) draft.Item {
+		return draft.Item{Name: name, At: draft.Point{X: length / 2, Y: y}, Pipe: []draft.Point{{X: 22, Y: y}, {X: length, Y: y}}}
+	}
+	written.Views = []draft.View{{Items: []draft.Item{{Name: "water"}, flow("drain", 0, 900), flow("leak", 12, 300)}}}
+	d := OfPlain(build(t, written))
+	if list, _ := faults(d); len(list) > 0 || len(d.Symbols) != 3 {
+		t.Errorf("%d symbols, faults %q", len(d.Symbols), list)
+	}
+}
+
+func TestModulesStayInTheirRow(t *testing.T) {
+	view := roomyView()
+	for i, name := range strings.Fields("Brewery Distributor Wholesaler Retailer") {
+		view.Items = append(view.Items, draft.Item{Name: name, At: draft.Point{X: float64(90 * i), Y: 400}})
+	}
+	modules := bathtubWith(t, view).Symbols[4:]
+	for _, s := range modules {
+		if s.At.Y != modules[0].At.Y {
+			t.Errorf("%s is at %v, and the first at %v", s.Name, s.At, modules[0].At)
+		}
+	}
+}
