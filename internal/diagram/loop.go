@@ -91,10 +91,10 @@ func (d *Diagram) tieMarkers(view draft.View, scale float64) {
 	}
 }
 
-// markLoop puts a marker near the center of a loop that is drawn whole.
+// markLoop puts a marker near the center of a loop that is drawn whole, and through no ghost.
 func (d *Diagram) markLoop(l Loop) {
 	legs := d.legs(l.Path)
-	if len(legs) < len(l.Path) {
+	if len(legs) < len(l.Path) || slices.ContainsFunc(legs, func(a *Arrow) bool { return a.From.Ghost }) {
 		return
 	}
 	var outline []Point

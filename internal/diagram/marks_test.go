@@ -155,6 +155,9 @@ func TestALoopIsLitThroughAGhost(t *testing.T) {
 	view.Items = append(view.Items, draft.Item{Name: "water", Ghost: true, At: draft.Point{X: 250, Y: 180}})
 	view.Arrows[1] = draft.Arrow{From: 3, To: 1}
 	d := bathtubWith(t, view)
+	if markers := d.Marked(draining).Markers; markers != nil {
+		t.Errorf("the loop is not closed in the picture, but has the markers %v", markers)
+	}
 	v := blank(d)
 	if strings.Contains(d.Picture(v), palette.Amber) {
 		t.Error("something is lit unasked")
