@@ -21,7 +21,7 @@ type Style struct {
 	Align                   string // "left", "center" or "right"
 	Top                     bool   // align to the top of the cell, not its middle
 	Indent                  int
-	Stacked                 bool // each letter stands under the last
+	Upward                  bool // the text is turned to read from the bottom up
 	Wrap, Shrink            bool
 	Format                  string // a number format
 	Unlocked                bool
@@ -42,8 +42,8 @@ func (s Style) excelize() *excelize.Style {
 	if s.Underline {
 		out.Font.Underline = "single"
 	}
-	if s.Stacked {
-		out.Alignment.TextRotation = 255
+	if s.Upward {
+		out.Alignment.TextRotation = 90
 	}
 	if s.Top {
 		out.Alignment.Vertical = "top"

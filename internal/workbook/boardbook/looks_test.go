@@ -126,6 +126,15 @@ func TestEveryPageOfTheTableHasTheTime(t *testing.T) {
 	}
 }
 
+func TestTheTablesHeadersStayOnOneLine(t *testing.T) {
+	t.Parallel()
+	pages := testkit.Pages(t, build(t, choices{Generations: 1}))
+	i := slices.IndexFunc(pages, regexp.MustCompile(`Table +page`).MatchString)
+	if i < 0 || !strings.Contains(pages[i], "A10") {
+		t.Errorf("no page of the Table has the header A10 in one piece: %q", pages)
+	}
+}
+
 func TestModelSheetOpensOnTheFlow(t *testing.T) {
 	for _, c := range []struct {
 		choices

@@ -68,9 +68,9 @@ func (b *book) writeTable(s *xlsx.Sheet) {
 	names := body.At.Add(-1, 0).Span(1, body.Cols)
 	head := theme.Label
 	if b.tableIsNarrow() {
-		head.Stacked, head.Top = true, true
+		head.Upward = true
 		s.Columns(xlsx.Columns{From: body.At.Col, To: body.Last().Col, Width: narrowColumn})
-		s.Height(1, 42)
+		s.Height(1, 30)
 	}
 	s.Text(at(1, 1), theme.Label, "time")
 	s.Put(b.cellNames(names, head))
