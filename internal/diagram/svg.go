@@ -57,7 +57,7 @@ type svg struct{ strings.Builder }
 func (w *svg) open(size Point, title string) {
 	fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %[1]g %[2]g" `+
 		`font-family="Arial, Helvetica, sans-serif" font-size="14" stroke-linejoin="round">`+"\n", size.X, size.Y)
-	fmt.Fprintf(w, "<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#%s\"/>\n", Escape(title), palette.Paper)
+	fmt.Fprintf(w, "<title>%s</title>\n<rect width=\"%g\" height=\"%g\" fill=\"#%s\"/>\n", Escape(title), size.X, size.Y, palette.Paper)
 }
 
 func (w *svg) drawing(d *Diagram, v Values) {

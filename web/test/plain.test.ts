@@ -131,3 +131,17 @@ visit("the checks follow the text and the sliders, and lead to their lines", asy
   await v.enter("delay, as a number", "0.4");
   await v.sees("DT 1 is too large: water swings");
 });
+
+visit("a model with several views shows the one that is chosen", async (v) => {
+  const view = (name: string, stock: string) => `<view name="${name}"><stock name="${stock}" x="90" y="90"/></view>`;
+  const file = `<xmile><sim_specs><stop>4</stop></sim_specs><model>
+    <variables><stock name="grain"><eqn>1</eqn></stock><stock name="flour"><eqn>2</eqn></stock></variables>
+    <views>${view("Farm", "grain")}${view("Mill", "flour")}</views></model></xmile>`;
+  await v.open();
+  await v.drop(v.page.locator("main"), v.write("mill.xmile", file));
+  await v.list("View of the diagram").selectOption({ label: "Mill" });
+  await v.page.locator('.diagram [data-variable="flour"]').click();
+  await v.sees("The stock flour");
+  assert.equal(await v.list("View of the diagram").locator(":checked").innerText(), "Mill");
+  assert.match((await v.page.locator(".diagram svg").getAttribute("viewBox")) ?? "", /^0 [1-9]/);
+});

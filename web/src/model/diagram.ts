@@ -16,8 +16,10 @@ export function diagram(state: ModelState): HTMLElement {
     const name = target instanceof Element && target.closest(`[${key()}]`)?.getAttribute(key());
     if (name) state.pick(name);
   };
-  const figure = div("figure", place, legend, zoom);
-  state.watch(["frame"], ({ frame }) => {
+  const views = el("select", { ariaLabel: "View of the diagram", onchange: draw });
+  const figure = div("figure", div("variables", views), place, legend, zoom);
+  function draw() {
+    const { frame } = state.now;
     const text = frame?.diagram ?? "";
     figure.hidden = text === "";
     if (figure.hidden) return;
@@ -27,6 +29,7 @@ export function diagram(state: ModelState): HTMLElement {
       part.classList.add("pickable");
       part.classList.toggle("picked", key() === "data-variable" && part.getAttribute(key()) === frame?.pick);
     }
+    showView(picture, views);
     // It is drawn at the size of the page's text, or smaller if it must be to fit.
     const width = Number(picture.getAttribute("width"));
     picture.style.width = `${width / 14}rem`;
@@ -35,8 +38,24 @@ export function diagram(state: ModelState): HTMLElement {
     measured = width;
     place.classList.toggle("enlarged", !zoom.hidden && zoom.ariaPressed === "true");
     setText(legend, frame?.key ?? "");
-  });
+  }
+  state.watch(["frame"], draw);
   return figure;
+}
+
+/** Lists the picture's views, if it has several, and crops it to the chosen one. */
+function showView(picture: Element, list: HTMLSelectElement): void {
+  const headings = [...picture.querySelectorAll("[data-view]")];
+  const options = headings.map((g) => option(g.getAttribute("data-view") ?? "", g.textContent.trim()));
+  const isListed = options.length === list.length && options.every((o, i) => o.isEqualNode(list.item(i)));
+  if (!isListed) fill(list, ...options);
+  list.hidden = options.length === 0;
+  if (list.hidden) return;
+  for (const heading of headings) heading.remove();
+  const [, , width = "", height = ""] = list.value.split(" ");
+  picture.setAttribute("viewBox", list.value);
+  picture.setAttribute("width", width);
+  picture.setAttribute("height", height);
 }
 
 /** Picks a plain model's variable without a pointer. */
