@@ -33,7 +33,6 @@ type Diagram struct {
 	// Note says what the picture leaves out. It is empty if the model is whole.
 	Note   string
 	byEnds map[[2]*Symbol]*Arrow // as they were connected
-	whole  *Diagram              // the model's symbols before any layout
 	work   *budget               // shared by all the tries at one picture
 	taken  []part                // by the symbols and the marks
 	run    string                // that our own marks are of, or empty if there are none

@@ -275,14 +275,6 @@ func TestLargeModelShowsItsStocksAndFlows(t *testing.T) {
 	}
 }
 
-func TestPrintedOutlineBlamesThePage(t *testing.T) {
-	d := draw(t, bathtub)
-	d.Size.X = 2 * pageLong
-	if note := d.ForPrint().Note; !strings.Contains(note, "one printed page") {
-		t.Errorf("under a picture that the screen shows whole, the note is %q", note)
-	}
-}
-
 func TestCrowdedStocksAreTidy(t *testing.T) {
 	const start = "format = 2\nname = 'x'\ntime = { start = 0, stop = 1, dt = 1 }\n"
 	sinks, pairs, constants := start+"stocks.hub = 1\n", start+"stocks = { a = 1, b = 1 }\n", start

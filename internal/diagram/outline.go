@@ -16,26 +16,15 @@ const (
 // fitted arranges the diagram that build gives, or its outline if it is too large.
 func fitted(work *budget, build func() *Diagram) *Diagram {
 	if d := build(); d.arrange(work) && d.fits(mostPages) {
-		d.whole = build()
 		return d
 	}
-	return outline(build(), "one picture", work.left < layoutWork/2)
-}
-
-// ForPrint gives the diagram itself if it is readable on one page, or has a
-// page for each view. If not, it gives the model's stocks and flows.
-func (d *Diagram) ForPrint() *Diagram {
-	if d.whole == nil || d.Views != nil || d.fits(1) {
-		return d
-	}
-	return outline(d.whole, "one printed page", false)
+	return outline(build(), work.left < layoutWork/2)
 }
 
 // outline draws the stocks and flows of a diagram that is too large, or as many
-// as fit. room is what the note says it is too large for.
-// Of a model with no stocks it draws the first variables. If its search or
-// an earlier one was short of work, it leaves out more until nothing overlaps.
-func outline(whole *Diagram, room string, hurried bool) *Diagram {
+// as fit. Of a model with no stocks it draws the first variables. If its search
+// or an earlier one was short of work, it leaves out more until nothing overlaps.
+func outline(whole *Diagram, hurried bool) *Diagram {
 	kept := slices.DeleteFunc(slices.Clone(whole.Symbols), func(s *Symbol) bool { return s.Kind != Stock || s.Ghost })
 	all, some := "its stocks and flows", "the first %d of its %s stocks, with their flows"
 	if len(kept) == 0 {
@@ -56,7 +45,7 @@ func outline(whole *Diagram, room string, hurried bool) *Diagram {
 		if count < len(kept) {
 			all = fmt.Sprintf(some, count, message.Number(len(kept)))
 		}
-		d.Note = "The model is too large for " + room + ", so this shows only " + all + "."
+		d.Note = "The model is too large for one picture, so this shows only " + all + "."
 		return d
 	}
 }

@@ -18,12 +18,9 @@ import (
 // OfPlain draws a plain model, with its author's layout and marks if it has any.
 func OfPlain(m *plain.Model) *Diagram {
 	g := links.New(m.Scalars)
-	whole := linked(m, g)
 	work := &budget{viewsWork}
-	d := fromViews(m.Draft.Views, whole, work)
-	if d != nil {
-		d.whole = whole
-	} else {
+	d := fromViews(m.Draft.Views, linked(m, g), work)
+	if d == nil {
 		work.left = min(work.left, layoutWork)
 		d = fitted(work, func() *Diagram { return linked(m, g) })
 	}

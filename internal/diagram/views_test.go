@@ -45,9 +45,6 @@ func TestEveryViewIsDrawnUnderItsName(t *testing.T) {
 			t.Errorf("the picture lacks %s", name)
 		}
 	}
-	if d.ForPrint() != d {
-		t.Error("views that each fit a page should print")
-	}
 }
 
 func TestViewsThatAreLeftOutAreNamed(t *testing.T) {

@@ -14,15 +14,21 @@ import (
 
 // writeDiagram writes the Diagram sheet, once the Viewer has its sentence.
 func (v *viewer) writeDiagram(s *xlsx.Sheet) error {
+	d := diagram.OfBoard(v.model)
+	values, err := d.AtCell(v.start, v.picked)
+	if err != nil {
+		return err
+	}
 	cell := parts.Words(diagram.CellTitle(v.model)).Then(v.pickedName())
 	moment := cell.Then(parts.Words(diagram.InGeneration), parts.Live("("+layout.GenerationName+"+0)", "0"))
-	return diagramsheet.Write(s, diagram.OfBoard(v.model), diagramsheet.Source{
+	diagramsheet.Write(s, d, diagramsheet.Source{
 		Title:    parts.First(parts.Case{When: onViewer(v.valid) + "=1", Holds: true, Say: moment}, parts.Case{Say: cell}),
 		Hint:     "Pick a generation and a cell on the Viewer. Every name and number here follows.",
 		Caption:  v.said,
-		Values:   func(d *diagram.Diagram) (diagram.Values, error) { return d.AtCell(v.start, v.picked) },
+		Values:   values,
 		Formulas: v.diagramFormulas,
 	})
+	return nil
 }
 
 func onViewer(cell xlsx.Ref) string { return on(layout.Viewer, cell.Abs()) }

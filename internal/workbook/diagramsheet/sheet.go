@@ -34,10 +34,9 @@ const (
 // Source ties a diagram to the rest of its workbook.
 type Source struct {
 	Title   parts.Text
-	Hint    string       // says where to pick what the diagram shows
-	Caption []parts.Text // by line
-	// Values gives what the symbols show as the workbook is written.
-	Values func(*diagram.Diagram) (diagram.Values, error)
+	Hint    string         // says where to pick what the diagram shows
+	Caption []parts.Text   // by line
+	Values  diagram.Values // what the symbols show as the workbook is written
 	// Formulas gives where a symbol's Value comes from.
 	Formulas func(*diagram.Symbol) Formulas
 }
@@ -49,33 +48,21 @@ type Formulas struct{ Now, Next, Cell string }
 type sheet struct {
 	*xlsx.Sheet
 	Source
-	columns int // that the pictures and the texts may take
+	columns int // that the picture and the texts may take
 	filled  map[xlsx.Ref]bool
 	breaks  []int    // the rows at which the views start, but for the first
 	working xlsx.Ref // the first cell of the last row of workings in use
 }
 
-// Write fills a sheet in. A diagram that would print too small has a smaller
-// one under it, which is what prints.
-func Write(to *xlsx.Sheet, d *diagram.Diagram, from Source) error {
-	printed := d.ForPrint()
-	s := &sheet{Sheet: to, Source: from, filled: map[xlsx.Ref]bool{}, columns: max(columnsOf(d), columnsOf(printed))}
+// Write fills a sheet in.
+func Write(to *xlsx.Sheet, d *diagram.Diagram, from Source) {
+	s := &sheet{Sheet: to, Source: from, filled: map[xlsx.Ref]bool{}, columns: max(int(d.Size.X/diagram.Grid)+2, leastColumns)}
 	s.working = xlsx.Ref{Col: s.columns + 2}
 	s.RowHeight(square)
 	s.Columns(xlsx.Columns{From: s.working.Col, To: s.working.Col + workingColumns - 1, Width: 14, Hidden: true})
-	top, hint := 1, s.Hint
-	if printed != d {
-		hint += " A smaller picture below this one is what prints."
-	}
-	last, err := s.picture(d, top, hint)
-	if err == nil && printed != d {
-		top = last + 3
-		last, err = s.picture(printed, top, s.Hint)
-	}
-	s.Highlight(xlsx.Ref{Row: 1, Col: 1}.Span(last, s.columns), xlsx.Highlight{When: `A1="0"`, Color: palette.Muted})
-	area := xlsx.Ref{Row: top, Col: 1}.To(xlsx.Ref{Row: last, Col: columnsOf(printed)})
+	area := xlsx.Ref{Row: 1, Col: 1}.Span(s.picture(d), s.columns)
+	s.Highlight(area, xlsx.Highlight{When: `A1="0"`, Color: palette.Muted})
 	s.Print(s.page(area))
-	return err
 }
 
 // page prints each view on a page of its own.
@@ -93,20 +80,14 @@ func (s *sheet) page(area xlsx.Range) xlsx.Page {
 	return page
 }
 
-func columnsOf(d *diagram.Diagram) int { return max(int(d.Size.X/diagram.Grid)+2, leastColumns) }
-
 // picture writes a diagram with the texts above and below it, and gives its last row.
-func (s *sheet) picture(d *diagram.Diagram, top int, hint string) (int, error) {
-	values, err := s.Values(d)
-	if err != nil {
-		return top, err
-	}
-	s.put(xlsx.Ref{Row: top, Col: 1}, theme.Title, s.Title)
-	s.Height(top, 2*square)
-	s.Text(xlsx.Ref{Row: top + 1, Col: 1}, style(diagram.Ink{Color: palette.Muted}, 1), hint)
+func (s *sheet) picture(d *diagram.Diagram) int {
+	s.put(xlsx.Ref{Row: 1, Col: 1}, theme.Title, s.Title)
+	s.Height(1, 2*square)
+	s.Text(xlsx.Ref{Row: 2, Col: 1}, style(diagram.Ink{Color: palette.Muted}, 1), s.Hint)
 
 	// The diagram's corner is the center of this cell.
-	corner := xlsx.Ref{Row: top + 2, Col: (columnsOf(d)-int(d.Size.X/diagram.Grid))/2 + 1}
+	corner := xlsx.Ref{Row: 3, Col: (s.columns-int(d.Size.X/diagram.Grid))/2 + 1}
 	cell := func(p diagram.Point) xlsx.Ref { return corner.Add(int(p.Y/diagram.Grid), int(p.X/diagram.Grid)) }
 	for i, view := range d.Views {
 		heading := style(diagram.ViewInk, 1)
@@ -122,7 +103,7 @@ func (s *sheet) picture(d *diagram.Diagram, top int, hint string) (int, error) {
 	}
 	for i, symbol := range d.Symbols {
 		s.draw(corner, symbol.Name, symbol.Strokes())
-		name, value, formulas := s.addName(symbol), values.Symbols[i], Formulas{}
+		name, value, formulas := s.addName(symbol), s.Values.Symbols[i], Formulas{}
 		if symbol.Slot != system.None {
 			formulas = s.Formulas(symbol)
 			s.put(cell(symbol.At), style(symbol.ValueInk(), 0), s.value(symbol, value, formulas))
@@ -150,13 +131,13 @@ func (s *sheet) picture(d *diagram.Diagram, top int, hint string) (int, error) {
 		note(strong, line)
 	}
 	for i, text := range []string{d.Note, d.Key()} {
-		for _, line := range diagram.Wrap(text, float64(columnsOf(d)-2)*diagram.Grid) {
+		for _, line := range diagram.Wrap(text, float64(s.columns-2)*diagram.Grid) {
 			if line != "" {
 				note([...]diagram.Ink{strong, muted}[i], parts.Words(line))
 			}
 		}
 	}
-	return row, nil
+	return row
 }
 
 func style(ink diagram.Ink, align int) xlsx.Style {

@@ -16,7 +16,7 @@ import (
 	"github.com/lifesheet/lifesheet/internal/workbook/plainbook"
 )
 
-// sample has numbers at each bound of the rounding, in an author's view too wide for a page.
+// sample has numbers at each bound of the rounding, in an author's view.
 func sample(t *testing.T) []byte {
 	t.Helper()
 	numbers := strings.Fields("0 1000 999.96 -12345.5 9999999 1e7 -1.2345e12 9.996e8 0.12345 0.001 0.0001 0.00012345 1e-5 -6.674e-11 2.5e200 1.0005")
@@ -63,7 +63,7 @@ func TestEnginesAgreeWithTheCachedTexts(t *testing.T) {
 				t.Error(diffs)
 			}
 			text := testkit.Open(t, saved[1]).Text(diagramsheet.Name)
-			for _, want := range []string{"at time 2", "4.5", "1.125", "31416", "-6.67E-11", "only its stocks and flows"} {
+			for _, want := range []string{"at time 2", "4.5", "1.125", "31416", "-6.67E-11"} {
 				if !strings.Contains(text, want) {
 					t.Errorf("after the edits the sheet lacks %q:\n%s", want, text)
 				}

@@ -8,13 +8,11 @@ import (
 	"github.com/lifesheet/lifesheet/internal/workbook/parts"
 )
 
-func (p *picked) writeDiagram(s *xlsx.Sheet, d *diagram.Diagram) error {
-	return diagramsheet.Write(s, d, diagramsheet.Source{
-		Title: parts.Words(p.title() + diagram.AtTime).Then(p.Text(plain.Time)),
-		Hint:  "Pick a time on the Viewer, or change the Setup. Every number here follows.",
-		Values: func(d *diagram.Diagram) (diagram.Values, error) {
-			return d.AtStep(&plain.Run{Model: p.model, Values: p.now}), nil
-		},
+func (p *picked) writeDiagram(s *xlsx.Sheet, d *diagram.Diagram) {
+	diagramsheet.Write(s, d, diagramsheet.Source{
+		Title:  parts.Words(p.title() + diagram.AtTime).Then(p.Text(plain.Time)),
+		Hint:   "Pick a time on the Viewer, or change the Setup. Every number here follows.",
+		Values: d.AtStep(&plain.Run{Model: p.model, Values: p.now}),
 		Formulas: func(s *diagram.Symbol) diagramsheet.Formulas {
 			cell, _ := p.Value(s.Slot)
 			return diagramsheet.Formulas{Now: cell}

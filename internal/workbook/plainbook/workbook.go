@@ -141,9 +141,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	if err != nil {
 		return err
 	}
-	if err := picked.writeDiagram(diagramSheet, (<-drawn).Marked(feedback)); err != nil {
-		return err
-	}
+	picked.writeDiagram(diagramSheet, (<-drawn).Marked(feedback))
 	return file.Write(ctx, w)
 }
 
