@@ -112,7 +112,7 @@ func (d *Diagram) markLoop(l Loop) {
 	if area > 0 {
 		m.Turn = draft.Clockwise
 	}
-	d.addMarker(m, float64(min(len(legs)+1, 6)*Grid))
+	d.addMarker(m, float64(min(len(legs)+2, 6)*Grid))
 }
 
 // addMarker puts a marker on the nearest free point of the grid, if one is within reach.
