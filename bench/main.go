@@ -31,6 +31,7 @@ var parts = []struct {
 	{"sweep", (*bench).sweep},
 	{"fit", (*bench).fit},
 	{"open", (*bench).open},
+	{"open-plain", (*bench).openPlain},
 	{"life", (*bench).life},
 	{"models", (*bench).models},
 	{"growth", (*bench).growth},

@@ -36,15 +36,13 @@ func (b *bench) open() error {
 	if err := errors.Join(errC, errStart); err != nil {
 		return err
 	}
-	for _, prepare := range []command{
+	if err := b.runAll(
 		b.exportCommand("ours.xlsx", generations),
 		b.rivalCommand(xlsxwriter, "c.xlsx", start, classCols, generations),
 		b.rivalCommand(xlsxwriter, "tiny.xlsx", "1", 1, 0),
 		b.soffice(rivalSetup, "tiny.xlsx"), // The first start also makes the profile.
-	} {
-		if _, _, err := b.run(prepare); err != nil {
-			return err
-		}
+	); err != nil {
+		return err
 	}
 	samples, err := b.timeInTurn(b.soffice(ourSetup, "ours.xlsx"), b.soffice(rivalSetup, "c.xlsx"), b.soffice(rivalSetup, "tiny.xlsx"))
 	if err != nil {
