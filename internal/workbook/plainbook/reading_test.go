@@ -19,9 +19,10 @@ func byName(m *plain.Model) *plain.Model {
 
 func TestNamedFormulasAreTheSameInEveryRow(t *testing.T) {
 	t.Parallel()
+	const infection = "MIN(contacts*infectivity*Infected*Susceptible/population,Susceptible/DT)"
 	book := testkit.Open(t, write(t, byName(load("sir")), Options{}))
 	for address, want := range map[string]string{
-		"Model!E6": "contacts*infectivity*Infected*Susceptible/population", "Model!E246": "contacts*infectivity*Infected*Susceptible/population",
+		"Model!E6": infection, "Model!E246": infection,
 		"Model!C7": "C6+DT*(E6-F6)",
 	} {
 		if got := book.Cell(address).Formula; got != want {

@@ -26,7 +26,7 @@ const (
 )
 
 // placeTerms gives a column to each term that a share needs, unless that would
-// more than triple the workbook, or miss a loop that an edit could wake.
+// make the workbook about half again as slow to open, or miss a loop that an edit could wake.
 func (s *loopsSheet) placeTerms() {
 	reads := func(term int) (read []int) {
 		for n := range s.Terms[term].Eq.All() {
@@ -41,10 +41,10 @@ func (s *loopsSheet) placeTerms() {
 		roots = append(roots, reads(l.Term)...)
 	}
 	terms := slices.Sorted(maps.Keys(system.Reach(roots, reads)))
-	const otherSheets = 10_000 // about what the rest of a small workbook weighs, in cells
+	const anyway = 43_000 // formulas, which take half as long as a spreadsheet does to open a small workbook
 	cols := gapCol + 2*len(s.Loops) + 1 + len(terms)
-	cells := len(s.Columns)*s.last + s.Own*len(s.sampled) + otherSheets
-	if !s.Exhaustive || s.Stride > 1 || cols > xlsx.MaxCols || cols*s.last > min(2*cells, limit.LoopFormulas) {
+	cells := len(s.Columns)*s.last + s.Own*len(s.sampled)
+	if !s.Exhaustive || s.Stride > 1 || cols > xlsx.MaxCols || cols*s.last > min(anyway+cells*3/10, limit.LoopFormulas) {
 		return
 	}
 	s.termCols = map[int]int{}

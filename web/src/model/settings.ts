@@ -157,7 +157,7 @@ export function runSettings(state: ModelState): HTMLElement {
     "group",
     el("h2", {}, "Workbook"),
     checkbox("Names in formulas", named),
-    hint("As in =Infected/duration. Leave this off for Google Sheets and Numbers."),
+    hint("As in =Infected/duration, and not =C7/duration."),
   );
   const seed = div(
     "row",
