@@ -1,6 +1,7 @@
 package input
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,15 +25,20 @@ func (t *Table) Number(text string) (float64, bool) {
 	return parseNumber(text, point)
 }
 
-// TakePointsForThousands settles the marks of a table with semicolons, if its own numbers do
-// not. It gives the first number that this changes, or "".
-func (t *Table) TakePointsForThousands() string {
-	if t.Separator != ';' || t.point != 0 {
+// SettleThousands is for a text whose own numbers do not show its decimal mark. That is then a comma between
+// semicolons, and else a point. It gives the first number that could have been read the other way, or "".
+func (t *Table) SettleThousands() string {
+	if t.Sheet != "" || t.Separator == ',' || t.point != 0 {
 		return ""
 	}
-	t.point = ','
+	if t.Separator == ';' {
+		t.point = ','
+	}
 	for _, text := range slices.Concat(t.Rows...) {
-		if strings.Count(text, ".") == 1 && groupedForComma.MatchString(text) {
+		text = strings.TrimSuffix(text, "%")
+		asPoint, _ := parseNumber(text, '.')
+		asComma, _ := parseNumber(text, ',')
+		if x, _ := t.Number(text); asPoint != asComma && math.Abs(x) >= 1000 {
 			return text
 		}
 	}

@@ -22,9 +22,9 @@ type planner struct {
 	noise   []float64
 }
 
-// Plan gives a model's charts, the most useful first: those with observations, and then those of its author,
-// or else its stocks and its flows. A model with neither gets its auxiliaries. Charts in which nothing
-// changes come last, and unless the author drew them they only fill the first row.
+// Plan gives a model's charts, the most useful first: those with observations, and then those of its author, and then
+// unless two of those change, its stocks and its flows. A model with none of these gets its auxiliaries. Charts in which
+// nothing changes come last. They are the author's, or if there are none of those, they only fill the first row.
 func Plan(m *plain.Model, extents []Extent) []Chart {
 	p := planner{m, slices.Clone(extents), Noise(m, extents)}
 	for slot, e := range extents {
@@ -37,31 +37,26 @@ func Plan(m *plain.Model, extents []Extent) []Chart {
 	}
 	charts := p.authors()
 	own := len(charts)
-	if !slices.ContainsFunc(charts, p.changes) {
+	if len(slices.DeleteFunc(slices.Clone(charts), p.isLevel)) < 2 {
 		charts = p.addNew(charts, slices.Concat(p.byPart("Stocks", of(system.Stock)), p.byPart("Flows", of(system.Flow)))...)
 	}
 	if len(charts) == 0 {
 		charts = p.byPart("", slices.Concat(of(system.Auxiliary), of(system.Constant)))
 	}
-	var changing, level []Chart
+	ordered := slices.DeleteFunc(slices.Clone(charts), p.isLevel)
 	for i, c := range charts {
-		if p.changes(c) {
-			changing = append(changing, c)
-		} else if i < own || len(level) < firstRow {
-			level = append(level, c)
+		if p.isLevel(c) && (i < own || own == 0 && len(ordered) < firstRow) {
+			ordered = append(ordered, c)
 		}
 	}
-	if own == 0 {
-		level = level[:min(len(level), max(0, firstRow-len(changing)))]
-	}
-	return p.observedFirst(append(changing, level...))
+	return p.observedFirst(ordered)
 }
 
 func (p planner) moves(slot int) bool {
 	return p.extents[slot].High-p.extents[slot].Low > p.noise[slot]
 }
 
-func (p planner) changes(c Chart) bool { return slices.ContainsFunc(c.Slots, p.moves) }
+func (p planner) isLevel(c Chart) bool { return !slices.ContainsFunc(c.Slots, p.moves) }
 
 func (p planner) addNew(charts []Chart, more ...Chart) []Chart {
 	for _, c := range more {

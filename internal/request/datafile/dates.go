@@ -40,6 +40,10 @@ func (l *line) readDates() error {
 	if !slices.ContainsFunc(l.rows, func(row int) bool { return looksLikeDate(l.At(row, l.timeCol)) }) {
 		return nil
 	}
+	if l.hasPeriods() {
+		return fmt.Errorf("%s: %s is not a month here; write the date on which each period starts, or a number",
+			l.Place(l.rows[0], l.timeCol), l.At(l.rows[0], l.timeCol))
+	}
 	furthest := 0
 	for _, layout := range dateLayouts {
 		read := l.datesIn(layout)
@@ -59,6 +63,15 @@ func (l *line) readDates() error {
 		return fmt.Errorf("%s: %.30q is not a date, or is not written like the others; write each as in 2024-01-31", l.Place(row, l.timeCol), l.At(row, l.timeCol))
 	}
 	return nil
+}
+
+// hasPeriods reports whether what looks like months is weeks, or years such as 2001/02.
+func (l *line) hasPeriods() bool {
+	isWeeks := unitKey(l.At(l.header, l.timeCol)) == "week"
+	return !slices.ContainsFunc(l.rows, func(row int) bool {
+		date, err := time.Parse("2006-1", strings.ReplaceAll(l.At(row, l.timeCol), "/", "-"))
+		return err != nil || !isWeeks && (len(l.rows) == 1 || (date.Year()+1)%100 != int(date.Month()))
+	})
 }
 
 // datesIn gives the dates as far as they have a layout.
@@ -94,8 +107,8 @@ func parseDate(layout, text string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// readDates reads those of some lines, and gives the model's time for a date. All of a model's files share one first date.
-func (r *Reader) readDates(d *draft.Draft, lines []*line) (timeOf func(time.Time) float64, err error) {
+// timeOfDates reads those of some lines, and gives the model's time for one. All of a model's files share one first date.
+func (r *Reader) timeOfDates(d *draft.Draft, lines []*line) (timeOf func(time.Time) float64, err error) {
 	var dates []time.Time
 	var dated *line // that has the earliest
 	var earliest time.Time

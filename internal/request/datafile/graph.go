@@ -24,7 +24,13 @@ func (r *Reader) headed(d *draft.Draft, f *input.File, q draft.Query) ([]draft.S
 		}
 		all := slices.Concat(t.Rows...)
 		isX := matcher(q.X, all)
-		lines, err := finder{isWanted: matcher(q.Y, all), rank: func(text string) int { return map[bool]int{true: modelTime}[isX(text)] }}.find(&tables[i])
+		timeRank := func(text string) int {
+			if isX(text) {
+				return modelTime
+			}
+			return notTime
+		}
+		lines, err := finder{isWanted: matcher(q.Y, all), timeRank: timeRank}.lines(&tables[i])
 		if err != nil {
 			return nil, err
 		}
@@ -58,7 +64,7 @@ func matcher(heading string, fields []string) func(string) bool {
 }
 
 func (r *Reader) graphOf(d *draft.Draft, lines []*line) (s draft.Series, err error) {
-	timeOf, err := r.readDates(d, lines)
+	timeOf, err := r.timeOfDates(d, lines)
 	if err != nil {
 		return s, err
 	}
@@ -71,6 +77,7 @@ func (r *Reader) graphOf(d *draft.Draft, lines []*line) (s draft.Series, err err
 		if err != nil {
 			return s, err
 		}
+		r.noteCut(l)
 		all = append(all, points...)
 	}
 	if all == nil {

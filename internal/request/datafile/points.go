@@ -11,7 +11,7 @@ import (
 )
 
 // gaps are what people and programs write where they have no value.
-var gaps = []string{"", "NA", "N/A", "N.A.", "#N/A", ":NA:", "NAN", "NULL", "-", "--", "–", "—", ".", "..", "?"}
+var gaps = []string{"", "NA", "N/A", "N.A.", "#N/A", ":NA:", "NAN", "NULL", "-", "--", "–", "—", ".", "..", "?", ":"}
 
 func isGap(text string) bool { return slices.Contains(gaps, strings.ToUpper(text)) }
 

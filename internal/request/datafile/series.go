@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -40,12 +39,13 @@ func (r *Reader) readTables() error {
 	return nil
 }
 
-// tablesOf settles whether 1.200 between semicolons is 1200, where no other number does.
+// tablesOf tells of a mark that is taken for that of thousands, where no other number settles it.
 func (r *Reader) tablesOf(f *input.File) ([]input.Table, error) {
 	tables, err := f.DatedTables()
 	for i := range tables {
-		if text := tables[i].TakePointsForThousands(); text != "" {
-			r.note("%s has semicolons, so %s is read as %s; for decimals, write a comma", f.Name, text, strings.ReplaceAll(text, ".", ""))
+		if text := tables[i].SettleThousands(); text != "" {
+			x, _ := tables[i].Number(text)
+			r.note("in %s, %s is read as %s; if it has decimals, write them with the other mark", f.Name, text, expr.Format(x))
 		}
 	}
 	return tables, err
@@ -149,7 +149,7 @@ func (r *Reader) columns(d *draft.Draft) ([]*column, error) {
 	var lines []*line
 	for i := range r.tables {
 		t := &r.tables[i]
-		found, err := finder{isWanted: g.isVariable, rank: g.rank, guesses: true}.find(t)
+		found, err := finder{isWanted: g.isVariable, timeRank: g.timeRank, guessesTimes: true}.lines(t)
 		if err != nil {
 			return nil, err
 		}
@@ -158,7 +158,7 @@ func (r *Reader) columns(d *draft.Draft) ([]*column, error) {
 		}
 		lines = append(lines, found...)
 	}
-	timeOf, err := r.readDates(d, lines)
+	timeOf, err := r.timeOfDates(d, lines)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +173,9 @@ func (r *Reader) columns(d *draft.Draft) ([]*column, error) {
 			return nil, err
 		}
 		isUsed[l.File] = isUsed[l.File] || added
-		g.noteHeader(l)
+		g.noteTimes(l)
+		g.noteCut(l)
+		g.addUnknownBeside(l)
 	}
 	for i, t := range r.tables {
 		if !isUsed[t.File] {
@@ -205,8 +207,7 @@ func (g *gatherer) isVariable(heading string) bool {
 	return def != nil
 }
 
-// rank is that of a finder.
-func (g *gatherer) rank(heading string) int {
+func (g *gatherer) timeRank(heading string) int {
 	name, _ := timetable.SplitLabel(heading)
 	switch key := unitKey(name); {
 	case key == "time", key != "" && key == unitKey(g.draft.Clock.Units):
@@ -214,44 +215,7 @@ func (g *gatherer) rank(heading string) int {
 	case key == "date", timetable.IsTimeWord(heading):
 		return timeWord
 	}
-	return 0
-}
-
-var bracketed = regexp.MustCompile(`[(\[{](?:in )?(\w+)[)\]}]$`)
-
-// noteHeader tells of times that may not be the model's, and gathers the headings that name nothing.
-func (g *gatherer) noteHeader(l *line) {
-	if l.isListed || l.timeCol < 0 {
-		return
-	}
-	row := l.heading.row
-	heading, place := l.At(row, l.timeCol), l.Place(row, l.timeCol)
-	unit, own := unitKey(heading), unitKey(g.draft.Clock.Units)
-	if m := bracketed.FindStringSubmatch(heading); m != nil {
-		unit = unitKey(m[1])
-	}
-	isUnit := func(key string) bool { return fixedUnits[key] != 0 || monthsIn[key] != 0 }
-	switch {
-	case l.dates == nil && isUnit(unit) && isUnit(own) && (fixedUnits[unit] != fixedUnits[own] || monthsIn[unit] != monthsIn[own]):
-		g.note("%s: the times are headed %q, and are taken as they stand for the model's %ss", place, heading, own)
-	case l.rivals != nil:
-		g.note("%s: the times are taken from %q, and not from %s", place, heading, message.List(l.timeHeadings()[1:], "or"))
-	case l.dates == nil && heading != "" && g.rank(heading) == 0:
-		g.note("%s: %q is taken for the times", place, heading)
-	}
-	for col, text := range l.Rows[row] {
-		hasNumber := func(row int) bool { return isNumber(l.Table, row, col) }
-		if col != l.timeCol && text != "" && g.rank(text) == 0 && !g.isVariable(text) && slices.ContainsFunc(l.rows, hasNumber) {
-			g.addUnknown(l.Table, row, col)
-		}
-	}
-}
-
-func (g *gatherer) addUnknown(t *input.Table, row, col int) {
-	if place := t.Place(row, col); !g.isUnknown[place] {
-		name := t.At(row, col)
-		g.isUnknown[place], g.unknown = true, append(g.unknown, fmt.Sprintf("%.40q at %s%s", name, place, inBrackets(message.Hint(name, g.names))))
-	}
+	return notTime
 }
 
 // add gives a line's points to its variable, and reports whether there were any.
@@ -280,13 +244,6 @@ func (g *gatherer) add(l *line, points []point) (added bool, err error) {
 	return points != nil, nil
 }
 
-func inBrackets(hint string) string {
-	if hint == "" {
-		return ""
-	}
-	return " (" + strings.TrimPrefix(hint, "; ") + ")"
-}
-
 // isImported reports whether a column sets a variable of a Stella model with a link. With times it sets a
 // constant or a graph of TIME. Without any, it sets a constant, an initial value or the y values of any graph.
 func isImported(def *draft.Def, isTimed bool) bool {
@@ -298,41 +255,4 @@ func isImported(def *draft.Def, isTimed bool) bool {
 		return def.Eq.Tree != nil && def.Eq.Tree.Op == expr.Name && expr.Key(def.Eq.Tree.Name) == "TIME"
 	}
 	return isNumber && def.Kind != system.Stock
-}
-
-// firstUnknown finds the first heading above or before a number that is neither the times' nor a variable's.
-func (g *gatherer) firstUnknown(t *input.Table) (row, col int, ok bool) {
-	for row, fields := range t.Rows {
-		for col, text := range fields {
-			isHeading := text != "" && !isTime(t, row, col) && (isNumber(t, row+1, col) || isNumber(t, row, col+1))
-			if isHeading && g.rank(text) == 0 && !g.isVariable(text) {
-				return row, col, true
-			}
-		}
-	}
-	return 0, 0, false
-}
-
-func (g *gatherer) nothingFound(t *input.Table) error {
-	if row, col, ok := g.firstUnknown(t); ok {
-		return fmt.Errorf("%s: %.40q names nothing in the model; head each column with the name of its variable%s",
-			t.Place(row, col), t.At(row, col), g.choices(t.At(row, col)))
-	}
-	return fmt.Errorf("%s: found no values of the model's variables; it needs a column of times, and one headed with the name of each variable", t.File)
-}
-
-func (g *gatherer) choices(wrong string) string {
-	if hint := message.Hint(wrong, g.names); hint != "" {
-		return hint
-	}
-	var stocks []string
-	for _, def := range g.draft.Defs {
-		if def.Kind == system.Stock || def.IsData {
-			stocks = append(stocks, def.Name)
-		}
-	}
-	if stocks == nil {
-		return ""
-	}
-	return ", such as " + message.List(stocks[:min(len(stocks), 4)], "or")
 }

@@ -120,8 +120,10 @@ func (p *picked) writeDictionary(sheet *xlsx.Sheet) {
 		sheet.Text(at(termHeaderRow, col), header, text)
 	}
 	when := parts.Words("At ").Then(p.Text(plain.Time))
-	header.Align, header.Wrap, header.Shrink = "right", false, true
+	header.Align, header.Indent, header.Wrap, header.Shrink = "right", 0, false, true
 	sheet.Formula(at(termHeaderRow, termValueCol), header, when.Operand(), xlsx.Text(when.Value))
+	sheet.RowHeight(15)
+	sheet.Height(termHeaderRow, 20)
 	sheet.Freeze(termHeaderRow, 0, at(termHeaderRow+1, 1))
 
 	terms, row := p.terms(), termHeaderRow+1
@@ -144,7 +146,7 @@ func (p *picked) writeDictionary(sheet *xlsx.Sheet) {
 		sheet.Width(col, d.widths[col])
 	}
 	const printedRows = 300
-	sheet.Print(xlsx.Page{Landscape: true, Area: at(1, 1).Span(min(row-1, printedRows), readByCol), Scale: xlsx.ScaleToFit(xlsx.Points(sum(d.widths[:])), 1)})
+	sheet.Print(xlsx.Page{Landscape: true, Area: at(1, 1).Span(min(row-1, printedRows), readByCol)})
 }
 
 func (d *dictionary) heading(row int, title string) {
@@ -163,7 +165,7 @@ func (d *dictionary) fill(t *term) {
 			t.set(row, termValueCol, cell{text: value.Value, formula: value.Operand(), style: xlsx.Style{Color: palette.Ink, Align: "right"}})
 		}
 		if i == 0 || !d.alike(t.vars[i-1], v) {
-			row = t.setLines(row, t.withSpaces(d.definition(v)), ink)
+			row = t.setLines(row, d.definition(v), ink)
 		} else {
 			row++
 		}
@@ -180,23 +182,15 @@ func (d *dictionary) fill(t *term) {
 	}
 }
 
-// withSpaces writes the names in an equation as their entries have them, where the file has underscores.
-func (t *term) withSpaces(equation string) string {
-	var pairs []string
-	for _, other := range slices.SortedFunc(slices.Values(t.reads), func(a, b *term) int { return len(b.name) - len(a.name) }) {
-		name := other.name[strings.LastIndex(other.name, ".")+1:] // without its module
-		pairs = append(pairs, strings.ReplaceAll(name, " ", "_"), name)
-	}
-	return strings.NewReplacer(pairs...).Replace(equation)
-}
-
 // put also widens the column, and rules off the last row of an entry.
 func (d *dictionary) put(place xlsx.Ref, c cell, isLast bool) {
 	if c.text == "" && !isLast {
 		return
 	}
 	style := c.style
-	style.Size, style.Indent, style.Align = 10, 1, cmp.Or(style.Align, "left")
+	if style.Size = 10; style.Align == "" {
+		style.Align, style.Indent = "left", 1
+	}
 	if isLast {
 		style.Rule = palette.Line
 	}

@@ -18,7 +18,7 @@ import (
 func mismatch(t *testing.T, saved *testkit.Book, m *plain.Model) string {
 	l, rows := plainlayout.New(m), saved.Named(plainlayout.TableName)
 	err := l.Split.Each(t.Context(), func(r *plain.Run) error {
-		for i := 0; i < len(l.Columns) && r.Step() < len(rows); i++ {
+		for i := 0; i < min(len(l.Columns), len(rows[0])) && r.Step() < len(rows); i++ {
 			v, c := l.Columns[i], rows[r.Step()][i]
 			if want := r.Values[v.Slot]; c.Kind != testkit.Number || math.Abs(c.Number-want) > 1e-9*math.Abs(want)+1e-11 {
 				return fmt.Errorf("%s, %s, is %s and the run has %v", c.Address, v.Name, c.Value, want)

@@ -2,6 +2,8 @@ package plainbook
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -43,15 +45,39 @@ func (b *book) shortEquation(v *system.Var) string {
 	return b.written(v)
 }
 
-// written gives an equation as the file has it. An element shows its array's if its own is long, as a sum over many elements is.
+// written gives an equation as the file has it, with spaces in its names and around its sums. An element
+// shows its array's if its own is long, as a sum over many elements is.
 func (b *book) written(v *system.Var) string {
 	const long = 200
 	text := b.model.Equation(v)
 	if def := b.model.Details[v.Slot].Def; len(text) > long && !v.Implied && def.Written != nil {
 		text = cmp.Or(def.Written.Eq.Text, text)
 	}
-	return message.OneLine(text)
+	return message.OneLine(operands.ReplaceAllStringFunc(text, func(match string) string {
+		operand := strings.TrimRight(match, "+- ")
+		if sign := strings.TrimSpace(match[len(operand):]); sign != "" && !slices.Contains([]string{"IF", "THEN", "ELSE"}, strings.ToUpper(operand)) {
+			match = operand + " " + sign + " "
+		}
+		if name := b.bareNames[draft.Key(operand)]; name != "" && strings.Contains(operand, "_") {
+			return name + match[len(operand):]
+		}
+		return match
+	}))
 }
+
+// bareNames gives the variables' by their keys, without modules or subscripts.
+func bareNames(m *plain.Model) map[string]string {
+	names := map[string]string{}
+	for _, def := range m.Scalars.Defs {
+		name := cmp.Or(def.Array, def.Name)
+		name = name[strings.LastIndex(name, ".")+1:]
+		names[draft.Key(name)] = name
+	}
+	return names
+}
+
+// operands matches the end of each, with any plus or minus that follows it.
+var operands = regexp.MustCompile(`("(\\.|[^"\\])*"|\[[^]]*]|\d[\d.]*[eE][-+]\d+|[\pL\pN_]+|\))( *[-+])?`)
 
 // stepChange gives what a stock gains in a step, as in "+ DT * (births - deaths)".
 func (b *book) stepChange(stock *system.Var) string {

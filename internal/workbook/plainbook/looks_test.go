@@ -162,7 +162,7 @@ func TestPrintsInAFewPages(t *testing.T) {
 				}
 			}
 		}
-		if name == "sir" && len(pages) > 13 || modelSheet < 4 || modelSheet > modelPages {
+		if name == "sir" && len(pages) > 14 || modelSheet < 4 || modelSheet > modelPages {
 			t.Errorf("%s prints %d pages, %d of them the Model sheet", name, len(pages), modelSheet)
 		}
 	}

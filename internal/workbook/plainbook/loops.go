@@ -74,13 +74,15 @@ func (p *picked) writeLoops(sheet *xlsx.Sheet, hidden func(name string) *xlsx.Sh
 	s.placeTerms()
 	if s.termCols == nil {
 		s.shown = s.strongest()
-		about = fmt.Sprintf("Not live: formulas cannot follow all of this model's loops, so these are the exported run's shares, for %s of %s.",
-			message.Number(len(s.shown)), message.Count(len(r.Loops), "loop"))
+		about = "Not live: these are the shares as exported, since formulas for them would be too many."
+		if len(s.shown) < len(r.Loops) {
+			about += fmt.Sprintf(" It shows %s of the %s.", message.Number(len(s.shown)), message.Count(len(r.Loops), "loop"))
+		}
 	} else if err := s.writeTerms(); err != nil {
 		return diagram.Feedback{}, err
 	}
 	parts.Title(sheet, title, strings.Join(append([]string{about}, r.Cautions()...), " "))
-	sheet.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,3)="Not"`, Color: palette.Red, Bold: true})
+	sheet.Highlight(at(2, 1).Span(1, 1), xlsx.Highlight{When: `LEFT(A2,3)="Not"`, Color: palette.Red})
 	pathsHeight := s.writeTable()
 	s.writePhases(s.writeLeaders())
 	s.writeCharts(pathsHeight)
@@ -132,6 +134,7 @@ func (s *loopsSheet) writeTable() float64 {
 	s.sheet.Text(at(pathsRow, leaderCol), side, "Path")
 	s.sheet.Text(at(signsRow, timeCol), head, "time")
 	s.sheet.Text(at(signsRow, leaderCol), head, "leader")
+	entry.Format, _ = s.format(s.Columns[:1])
 	// The times go on to the end of the last step, which starts none and so has no shares.
 	s.sheet.Put(xlsx.Region{Range: at(sharesRow, timeCol).Span(len(s.Times)+1, 1), Style: entry,
 		Formula: s.live(s.Address(plain.Time, 0)), Numbers: append(slices.Clip(s.Times), s.model.Clock.Time(s.last))})

@@ -103,7 +103,7 @@ func TestTheDictionaryLinksBothWays(t *testing.T) {
 	}
 	for _, want := range []string{
 		`ref="A` + recovery + `" location="Model!F6"`, `ref="E` + find("E", "duration") + `" location="Variables!A` + duration + `"`,
-		`ref="F` + duration + `" location="Variables!A` + recovery + `"`,
+		`ref="F` + find("F", "population") + `" location="Variables!A` + find("A", "population") + `"`,
 	} {
 		if !strings.Contains(xml, want) {
 			t.Errorf("there is no link %s", want)
@@ -117,7 +117,7 @@ func TestWhatRoundingLeavesIsShownAsZero(t *testing.T) {
 flows = { filling = { to = "Tank", equation = "0.1 + 0.2" }, draining = { from = "Tank", equation = "0.3" } }
 auxiliaries.tiny = "1e-17 * TIME"`)))
 	text := testkit.Open(t, write(t, m, Options{Time: new(3.0)})).Text(plainlayout.Variables)
-	if strings.Count(text, "E-1") != 1 || !strings.Contains(text, "3E-17") {
+	if strings.Count(text, "E-1") != 1 || !strings.Contains(text, "3.00000E-17") {
 		t.Errorf("only tiny should be so small:\n%s", text)
 	}
 }
@@ -143,5 +143,13 @@ func TestTheWeightiestNotesComeFirst(t *testing.T) {
 	text := testkit.Open(t, write(t, m, Options{})).Text(plainlayout.About)
 	if differ, left := strings.Index(text, "May differ"), strings.Index(text, "Left out"); differ < 0 || left < differ || left > strings.Index(text, "How to read it") {
 		t.Errorf("About is\n%s", text)
+	}
+}
+
+func TestEquationsHaveSpacesInNamesAndSums(t *testing.T) {
+	m := must(parse("m", fmt.Sprintf(lone, 1, `constants."birth rate" = 1
+auxiliaries.x = "-birth_rate-1e-3+(2-birth_rate)*-1"`)))
+	if got, want := (&book{model: m, bareNames: bareNames(m)}).written(m.Named("x")), "-birth rate - 1e-3 + (2 - birth rate)*-1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -44,7 +44,7 @@ func (s *loopsSheet) placeTerms() {
 	const anyway = 43_000 // formulas, which take half as long as a spreadsheet does to open a small workbook
 	cols := gapCol + 2*len(s.Loops) + 1 + len(terms)
 	cells := len(s.Columns)*s.last + s.Own*len(s.sampled)
-	if !s.Exhaustive || s.Stride > 1 || cols > xlsx.MaxCols || cols*s.last > min(anyway+cells*3/10, limit.LoopFormulas) {
+	if !s.Exhaustive || s.Stride > 1 || cols > xlsx.MaxCols || cols*s.last > min(anyway+cells/3, limit.LoopFormulas) {
 		return
 	}
 	s.termCols = map[int]int{}

@@ -50,9 +50,10 @@ type book struct {
 	model, whole *plain.Model
 	last         int // step
 	// listed are the variables that can be picked: the file's columns, and then its constants.
-	listed []*system.Var
-	tells  map[int]bool // by slot; see telling
-	report *check.Report
+	listed    []*system.Var
+	bareNames map[string]string
+	tells     map[int]bool // by slot; see telling
+	report    *check.Report
 
 	observed     []*observations
 	sumOfSquares float64
@@ -61,7 +62,7 @@ type book struct {
 // Write writes the workbook. It refuses one past the limits before anything is written.
 func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err error) {
 	layout := plainlayout.New(m)
-	b := &book{Layout: layout, Options: o, ctx: ctx, model: layout.Split, whole: m, last: m.Clock.Steps()}
+	b := &book{Layout: layout, Options: o, ctx: ctx, model: layout.Split, whole: m, last: m.Clock.Steps(), bareNames: bareNames(m)}
 	b.listed = append(b.listed, b.Columns[1:b.Own]...)
 	for _, v := range m.Variables() {
 		if v.Kind == system.Constant {
