@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -413,5 +414,17 @@ func TestEditedPlainWorkbook(t *testing.T) {
 				t.Errorf("got %s", got)
 			}
 		})
+	}
+}
+
+func TestAPartThatIsTypedOverIsBlamed(t *testing.T) {
+	book, err := os.ReadFile("../../cmd/lifesheet/testdata/released/6/named.xlsx")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const part = "Model!G8"
+	r, err := comparePlain(t, "", testkit.Gnumeric.Recalc(t, testkit.Edit(t, book, testkit.Edits{part: 1}))[0])
+	if err != nil || r.Match || r.Workbook.Address != part || r.Workbook.Stale {
+		t.Errorf("got %+v, %v", r, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/compare/curves"
 	"github.com/lifesheet/lifesheet/internal/compare/runfile"
@@ -203,6 +204,12 @@ func (r *Result) findFirstPlainEdit(book *runfile.ModelSheet) {
 		return
 	}
 	i := slices.IndexFunc(edits, func(e savedbook.Edit) bool { return e.At == wrong.At })
+	if i < 0 {
+		i = slices.IndexFunc(edits, func(e savedbook.Edit) bool { return e.Slot == wrong.Slot && e.Time == wrong.Time })
+		if i >= 0 {
+			should = "It is a part of a long formula, for which " + strings.Replace(should, "The", "the", 1)
+		}
+	}
 	if i >= 0 {
 		wrong = edits[i]
 	}

@@ -85,6 +85,9 @@ func VariableAt(v *system.Var, r *plain.Run, before []float64) *VariableExplanat
 		a.Equation, a.Filled = "its graph at "+a.Equation, "its graph at "+a.Filled
 	}
 	a.addRemarks(v, r)
+	for _, part := range sheet.Parts(v.Slot) {
+		a.remark("Its formula has a part in %s: =%s", sheet.Address(part.Slot, r.Step()), sheet.Formula(part.Slot, r.Step()))
+	}
 	a.Text = a.text(m.Clock)
 	return a
 }

@@ -36,7 +36,7 @@ func Read(name, text string, from draft.Files) (model toml.File, err error) {
 		err = from.AddSeries(d)
 	}
 	if d.Links != nil && d.Outside.Inputs == nil {
-		const note = "the model has a link to the data in %s; lifesheet uses the values saved in the model, unless that is given with %s"
+		const note = "the model has a link to the data in %s, but runs on the values that were saved in it, which may be older; %s reads that file"
 		d.Notes = append(d.Notes, message.New(note, message.List(slices.Compact(d.Links), "and"), message.Data))
 	}
 	return model, err

@@ -46,6 +46,7 @@ func unbuilt(written *draft.Draft, c Changes) (*Model, error) {
 
 // builder keeps its first error, and does no more work after it.
 type builder struct {
+	changingLeaks []string
 	*Model
 	err      error
 	previous *Model    // whose constants and graphs replace the file's, if it has any
@@ -86,7 +87,7 @@ func lower(m *Model, answers []float64) (*Model, error) {
 	// variables that the stages between have added.
 	for _, stage := range []func(){
 		b.addClock, b.addFile, b.lowerConveyors, b.askTimes, b.orderStep, b.limitFlows,
-		b.copyForStart, b.integrate, b.split, b.orderStep, b.orderStart, b.markSettling, b.addObserved,
+		b.copyForStart, b.integrate, b.split, b.orderStep, b.orderStart, b.markSettling, b.addObserved, b.noteChangingLeaks,
 	} {
 		if stage(); b.err != nil {
 			return nil, b.err
@@ -116,6 +117,13 @@ func (m *Model) errorAt(def *draft.Def, eq draft.Equation, pos int, err error) e
 		placed.Line, placed.Column = eq.Locate(pos)
 	}
 	return placed
+}
+
+func (b *builder) noteChangingLeaks() {
+	if b.changingLeaks != nil {
+		b.note("when the fraction that %s takes from its conveyor changes, that also applies to what is inside already, "+
+			"so the flow may differ from Stella's for one transit time", orList(b.changingLeaks))
+	}
 }
 
 // tally counts the notes of one kind, and has the place in Notes of the last.

@@ -25,7 +25,7 @@ func (b *belt) addFractions() (fractions []*expr.Node, zone draft.Leak) {
 			b.fail(b.def, "lifesheet reads a leak zone only if the leak is linear and all the conveyor's leaks have that zone, which is not so of %s", flow.Name)
 		}
 		if !b.isSteady(flow.Eq, b.moves) && !b.exponential {
-			b.note("when the fraction that %s takes from %s changes, the change also applies to what is inside already, so the flow may differ from Stella's for one transit time", flow.Name, b.self.Name)
+			b.changingLeaks = append(b.changingLeaks, flow.Name)
 		}
 		if zone, b.names["WANTED"] = own, flow.Eq; flow.Min == 0 {
 			b.names["WANTED"] = flow.Eq.Args[1]

@@ -87,7 +87,7 @@ func (b *builder) limitFlows() {
 	}
 	if reordered != nil {
 		b.note("while %s is empty, what flows out of it may differ from Stella's figures, since its flows depend on one another "+
-			"and are served in another order; check those flows at such times", orList(slices.Compact(reordered)))
+			"and are served in another order", orList(slices.Compact(reordered)))
 	}
 }
 
@@ -142,7 +142,7 @@ func (b *builder) servingOrder() []int {
 
 // orList names the first few.
 func orList(names []string) string {
-	const few = 4
+	const few = 8
 	if len(names) > few {
 		names = append(names[:few-1], "one of "+message.Count(len(names)-few+1, "other stock"))
 	}

@@ -68,7 +68,7 @@ func TestManyNotesOfOneKindAreCounted(t *testing.T) {
 		text += fmt.Sprintf("stock+ a%d = 1; g%[1]d; f%[1]d\nstock+ b%[1]d = 0; f%[1]d; g%[1]d\nflow+ f%[1]d = 8\nflow+ g%[1]d = 1\n", i)
 	}
 	notes := must(Build(sketch(t, fourSteps, text))).Notes
-	if len(notes) != 1 || !strings.HasPrefix(notes[0].String(), "while a0, a1, a2 or one of 47 other stocks is empty") {
+	if len(notes) != 1 || !strings.HasPrefix(notes[0].String(), "while a0, a1, a2, a3, a4, a5, a6 or one of 43 other stocks is empty") {
 		t.Errorf("the notes are %s", notes)
 	}
 }

@@ -19,7 +19,7 @@ const (
 	mostShortVars, mostPartValues = 16_000, 250_000
 )
 
-// Point(table, x) is a Call that only a Shortened model has: the last point of the graph that x
+// Point is a Call that only a Shortened model has. Given a graph and an x, it is the last point that x
 // has reached, counted from 1, and at least 1. A Lookup there may have it as a third argument.
 const Point = "POINT"
 
@@ -42,8 +42,9 @@ func (m *Model) Shortened() *Model {
 
 type shortener struct {
 	*Model
-	whole *system.Var   // that is being shortened
-	parts map[int][]int // by its slot
+	whole  *system.Var   // that is being shortened
+	parts  map[int][]int // by its slot
+	points int
 }
 
 func (s *shortener) withParts(order []int) (out []int) {
@@ -68,6 +69,8 @@ func (s *shortener) length(n *expr.Node) (total int) {
 		return len(s.Vars[n.Slot].ID)
 	case isCall(n, Lookup) && len(n.Args) == 2: // its formula repeats the arguments
 		return 6*total + 10*call
+	case isCall(n, Earlier) && n.Args[1].Op == expr.Number && n.Args[1].Value == 1: // the cell above
+		return address
 	case n.Op == expr.Call:
 		return 3*total + 5*call
 	case expr.Add <= n.Op && n.Op <= expr.Pow:
@@ -128,6 +131,10 @@ func (s *shortener) add(role string, eq *expr.Node) *expr.Node {
 		Kind: system.Auxiliary, Name: fmt.Sprintf("%s: %s %d", s.whole.Name, role, number), ID: fmt.Sprintf("%s_%s_%d", s.whole.ID, role, number),
 		Implied: true, Eq: eq, Min: math.Inf(-1), Max: math.Inf(1), From: system.None, To: system.None,
 	})
+	if isCall(eq, Point) { // a formula repeats its name
+		s.points++
+		part.ID = fmt.Sprint("point_", s.points)
+	}
 	s.parts[s.whole.Slot] = append(s.parts[s.whole.Slot], part.Slot)
 	return part.Ref()
 }

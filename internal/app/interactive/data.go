@@ -103,21 +103,21 @@ func (s *Session) addFiles(ctx context.Context, c Choices, names []string) (_ Op
 		}
 	}
 	oldData := c.Data
-	c.Files, c.Data = all, slices.Clone(c.Data)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if (isTable(name) || hasEnding(name, ".txt") && len(names) == 1) && !slices.Contains(c.Data, name) {
-			c.Data = append(c.Data, name)
-		}
-	}
+	c.Files, c.Data = all, nil
 	clear(s.store.opens)
-	if _, err = s.peek(ctx, c); errors.Is(err, draft.ErrMissing) { // it is not known yet which are the model's own
-		c.Data = oldData
+	_, err = s.peek(ctx, c)
+	if c.Data = slices.Clone(oldData); errors.Is(err, draft.ErrMissing) { // it is not known yet which are the model's own
 		return Opened{Choices: c}, nil
 	}
-	// Each table is opened once as data, and once more if the model names it.
-	opens := maps.Clone(s.store.opens)
-	c.Data = slices.DeleteFunc(c.Data, func(name string) bool { return opens[name] > 1 })
-	maps.DeleteFunc(c.Files, func(name string, _ []byte) bool { return opens[name] == 0 && !slices.Contains(c.Data, name) })
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		switch {
+		case s.store.opens[name] > 0, slices.Contains(c.Data, name):
+		case isTable(name) || hasEnding(name, ".txt") && len(names) == 1:
+			c.Data = append(c.Data, name)
+		default:
+			delete(all, name)
+		}
+	}
 	if _, err = s.peek(ctx, c); err == nil || lacksFiles(err) {
 		return Opened{Choices: c}, nil
 	}

@@ -51,3 +51,11 @@ func TestATableThatIsRefusedChangesNothing(t *testing.T) {
 		t.Errorf("got %+v", opened)
 	}
 }
+
+func TestDataIsTakenBesideAKeptRun(t *testing.T) {
+	var s Session
+	c := Choices{Model: "sir", Kept: []string{"Masks:contacts=4"}}
+	if c = do[Opened](t, &s, "Open", c, file("d.csv", "day,Infected\n1,2\n2,3\n")).Choices; !load(t, &s, c).Plain.IsObserved {
+		t.Errorf("the data is %q", c.Data)
+	}
+}

@@ -199,6 +199,11 @@ func (l *Layout) Served(slot int) int {
 	return l.Split.Details[slot].Owner
 }
 
+// Parts gives the columns that a variable's formula has been split into.
+func (l *Layout) Parts(slot int) []*system.Var {
+	return slices.DeleteFunc(slices.Clone(l.Split.Vars[len(l.model.Vars):]), func(part *system.Var) bool { return l.Served(part.Slot) != slot })
+}
+
 // Cell gives the cell of a variable that has a column.
 func (l *Layout) Cell(slot, step int) cellref.Ref {
 	return cellref.Ref{Row: HeaderRow + 1 + step, Col: l.cols[slot]}
@@ -270,8 +275,8 @@ func (l *Layout) defineNames() {
 	}
 }
 
-// RowName gives the defined name that stands for a column's cell in the row of the formula, or "".
-func (l *Layout) RowName(slot int) string { return l.rowNames[slot] }
+// NameInRow gives the defined name that stands for a column's cell in the row of the formula, or "".
+func (l *Layout) NameInRow(slot int) string { return l.rowNames[slot] }
 
 // Format gives the version of the workbook.
 func (l *Layout) Format() int {

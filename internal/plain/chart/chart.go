@@ -151,8 +151,10 @@ func sameUnits(a, b string) bool { return expr.Key(a) == expr.Key(b) }
 
 // someNames gives as many as fit a title, and counts the rest.
 func someNames(names []string) string {
-	const room = 44
-	shown := len(names)
+	room, shown := 44, len(names)
+	if shown == 2 { // "and 1 other" would save little
+		room = 60
+	}
 	for shown > 1 && len(strings.Join(names[:shown], ", ")) > room {
 		shown--
 	}

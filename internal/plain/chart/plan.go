@@ -96,10 +96,15 @@ func (p planner) authors() (charts []Chart) {
 func (p planner) together(title string, vars []*system.Var) Chart {
 	count := len(vars)
 	if count > MaxSeries {
-		vars = slices.Clone(vars)
-		rank := func(v *system.Var) int { return map[bool]int{false: 1}[p.moves(v.Slot)] }
-		slices.SortStableFunc(vars, func(a, b *system.Var) int { return rank(a) - rank(b) })
-		vars = vars[:MaxSeries]
+		var moving, level []*system.Var
+		for _, v := range vars {
+			if p.moves(v.Slot) {
+				moving = append(moving, v)
+			} else {
+				level = append(level, v)
+			}
+		}
+		vars = append(moving, level...)[:MaxSeries]
 	}
 	c := Chart{Units: vars[0].Units}
 	var names []string
@@ -153,7 +158,11 @@ func (p planner) byPart(kind string, vars []*system.Var) (charts []Chart) {
 	}
 	for _, title := range titles {
 		rest, ranges := p.withoutLargeArrays(members[title])
-		charts = slices.Concat(charts, ranges, Split(title, rest, p.extents))
+		if isSmallArray := len(rest) > 0 && len(rest) <= MaxSeries && p.Details[rest[0].Slot].Def.Array != ""; isSmallArray {
+			charts = append(charts, p.together(title, rest))
+		} else {
+			charts = slices.Concat(charts, ranges, Split(title, rest, p.extents))
+		}
 	}
 	return charts
 }
@@ -174,6 +183,9 @@ func (p planner) observedFirst(charts []Chart) (first []Chart) {
 	return append(first, charts...)
 }
 
+// MostNoise keeps the first values of something that grows very large from being taken for noise.
+const MostNoise = 1e-6
+
 // Noise gives, by slot, the size up to which a value is only what rounding has left of a difference.
 // That depends on the terms of its sum, and for a stock on its flows.
 func Noise(m *plain.Model, extents []Extent) []float64 {
@@ -189,7 +201,7 @@ func Noise(m *plain.Model, extents []Extent) []float64 {
 				size = max(size, factor*extents[term.Slot].Size())
 			}
 		}
-		noise[v.Slot] = share * size
+		noise[v.Slot] = min(share*size, MostNoise)
 	}
 	return noise
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifesheet/lifesheet/internal/expr"
 	"github.com/lifesheet/lifesheet/internal/layout/plainlayout"
+	"github.com/lifesheet/lifesheet/internal/plain/chart"
 	"github.com/lifesheet/lifesheet/internal/sheet/theme"
 	"github.com/lifesheet/lifesheet/internal/sheet/xlsx"
 	"github.com/lifesheet/lifesheet/internal/system"
@@ -42,7 +43,8 @@ func (p *picked) zero(slot int) float64 {
 	if p.Col(slot) == 0 {
 		return 0
 	}
-	return max(math.Pow10(-placesFor(cmp.Or(p.noise[slot], 1e-12), 0)), 1e-290) // the next power of ten
+	power := math.Pow10(-placesFor(cmp.Or(p.noise[slot], 1e-12), 0)) // the next one of ten
+	return min(max(power, 1e-290), chart.MostNoise)
 }
 
 // rounded is the formula of writeValue. Like a spreadsheet's ROUND, it judges a

@@ -31,6 +31,8 @@ func (b *book) shortEquation(v *system.Var) string {
 		return "start + step * DT"
 	case v.Slot == plain.Step:
 		return "from 0"
+	case v.Eq != nil && v.Eq.Op == expr.Call && v.Eq.Name == plain.Point:
+		return "the last point of the graph that " + v.Eq.Args[1].String() + " has reached"
 	case v.Kind == system.Stock && v.Next.Op == expr.Name:
 		return "does not change"
 	case v.Kind == system.Stock && len(d.Inflows)+len(d.Outflows) > 0 && d.Def.Rate.Tree == nil:
@@ -49,9 +51,16 @@ func (b *book) shortEquation(v *system.Var) string {
 // shows its array's if its own is long, as a sum over many elements is.
 func (b *book) written(v *system.Var) string {
 	const long = 200
-	text := b.model.Equation(v)
-	if def := b.model.Details[v.Slot].Def; len(text) > long && !v.Implied && def.Written != nil {
-		text = cmp.Or(def.Written.Eq.Text, text)
+	text, d := b.model.Equation(v), b.model.Details[v.Slot]
+	isForeign := func(n *expr.Node) bool {
+		return n.Op == expr.Name && n.Slot != system.None && b.model.Details[n.Slot].Def != nil && b.model.Details[n.Slot].Def.Module != d.Def.Module
+	}
+	switch {
+	case v.Implied:
+	case len(text) > long && d.Def.Written != nil:
+		text = cmp.Or(d.Def.Written.Eq.Text, text)
+	case d.Written != nil && d.Written.Has(isForeign): // the file may call that by a name that only its module knows
+		text = d.Written.String()
 	}
 	return message.OneLine(operands.ReplaceAllStringFunc(text, func(match string) string {
 		operand := strings.TrimRight(match, "+- ")

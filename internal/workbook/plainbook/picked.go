@@ -72,11 +72,12 @@ func (b *book) newPicked() *picked {
 	// A flow that follows from the stocks shows most, unless it only repeats another variable. The clock shows nothing.
 	follows := b.model.FollowingStocks()
 	interest := func(v *system.Var) (score int) {
+		moves := b.moves(v)
 		isFlow := v.Kind == system.Flow && len(b.model.Details[v.Slot].Written.Args) > 0
 		isCharted := slices.ContainsFunc(p.plans, func(c chart.Chart) bool { return c.Draws(v.Slot) && len(c.Slots) > 1 }) // alone, its chart would stand twice
-		for _, counts := range []bool{follows[v.Slot] && b.moves(v), follows[v.Slot], b.moves(v), isFlow && b.moves(v), isCharted} {
-			if score *= 2; counts {
-				score++
+		for weight, counts := range map[int]bool{16: follows[v.Slot] && moves, 8: follows[v.Slot], 4: moves, 2: isFlow && moves, 1: isCharted} {
+			if counts {
+				score += weight
 			}
 		}
 		return score

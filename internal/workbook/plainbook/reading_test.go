@@ -115,9 +115,9 @@ func TestWhatRoundingLeavesIsShownAsZero(t *testing.T) {
 	t.Parallel()
 	m := must(parse("m", fmt.Sprintf(lone, 3, `stocks.Tank = 0
 flows = { filling = { to = "Tank", equation = "0.1 + 0.2" }, draining = { from = "Tank", equation = "0.3" } }
-auxiliaries.tiny = "1e-17 * TIME"`)))
+auxiliaries = { tiny = "1e-17 * TIME", vast = "IF TIME < 3 THEN 1e15 ELSE 0.125" }`)))
 	text := testkit.Open(t, write(t, m, Options{Time: new(3.0)})).Text(plainlayout.Variables)
-	if strings.Count(text, "E-1") != 1 || !strings.Contains(text, "3.00000E-17") {
+	if strings.Count(text, "E-1") != 1 || !strings.Contains(text, "3.00000E-17") || strings.Count(text, "0.125") != 2 {
 		t.Errorf("only tiny should be so small:\n%s", text)
 	}
 }

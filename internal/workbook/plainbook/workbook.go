@@ -133,7 +133,7 @@ func Write(ctx context.Context, w io.Writer, m *plain.Model, o Options) (err err
 	picked.writeBaseline(hidden(plainlayout.Baseline))
 	picked.writeDictionary(dictionary)
 	for _, v := range b.Columns {
-		if name := b.RowName(v.Slot); name != "" {
+		if name := b.NameInRow(v.Slot); name != "" {
 			file.Name(name, on(plainlayout.Model, at(1, b.Col(v.Slot)).FixCol()))
 		}
 	}
