@@ -65,7 +65,7 @@ func Write(to *xlsx.Sheet, d *diagram.Diagram, from Source) {
 	s.Print(s.page(area))
 }
 
-// page prints each view on a page of its own, or on several if its text would have under 4 points.
+// page prints each view on a page of its own.
 func (s *sheet) page(area xlsx.Range) xlsx.Page {
 	start, rows := area.At.Row, 0 // of the tallest page
 	for _, next := range append(s.breaks, area.Last().Row+1) {
@@ -73,11 +73,9 @@ func (s *sheet) page(area xlsx.Range) xlsx.Page {
 		start = next
 	}
 	page := xlsx.Page{Landscape: area.Cols >= rows, Centered: true, OnePage: true, Area: area, RowBreaks: s.breaks}
-	const leastScale = 100 * 4 / textSize
-	rows++ // the title's row is twice as tall
-	scale := xlsx.ScaleToFit(square*float64(max(area.Cols, rows)), square*float64(min(area.Cols, rows)))
-	if s.breaks != nil || scale < leastScale { // a sheet that is fitted to the page may lose its breaks
-		page.Scale, page.Across = max(scale, leastScale), true
+	if s.breaks != nil { // a sheet that is fitted to the page may lose its breaks
+		rows++ // the title's row is twice as tall
+		page.Scale = xlsx.ScaleToFit(square*float64(max(area.Cols, rows)), square*float64(min(area.Cols, rows)))
 	}
 	return page
 }
