@@ -58,7 +58,7 @@ visit("a damaged link, or one from a later page, says so", async (v) => {
   await v.open("v=1&model=a.toml&model-file=H4sIAAAA");
   await v.sees("the link is damaged or cut short");
   await v.sees("Cell B4, generation 0");
-  await v.open("v=4&anything");
+  await v.open("v=5&anything");
   await v.sees("open it in a newer lifesheet.html");
 });
 
