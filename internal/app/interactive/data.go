@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lifesheet/lifesheet/internal/app"
+	"github.com/lifesheet/lifesheet/internal/classroom/grade"
 	"github.com/lifesheet/lifesheet/internal/explain"
 	"github.com/lifesheet/lifesheet/internal/input"
 	"github.com/lifesheet/lifesheet/internal/layout/savedbook"
@@ -56,7 +57,7 @@ func (s *Session) addsTo(ctx context.Context, c Choices, name string) bool {
 		return true
 	case errors.Is(err, draft.ErrMissing) && hasEnding(name, ".itmx", ".txt"): // it may be the next that the model asks for
 		return name != c.Model
-	case m.Plain == nil && !lacksFiles(err), s.isModelFile(name):
+	case m.Plain == nil && !lacksFiles(err), s.isModelFile(name), grade.IsWorksheet(s.store, name):
 		return false
 	}
 	return isTable(name) || hasEnding(name, ".txt") && s.isData(ctx, c, name)
